@@ -1,0 +1,1 @@
+"""Files to arrays: readers, calibration, segmentation, quality checks and the simulator."""

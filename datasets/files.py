@@ -1,0 +1,12 @@
+"""A file as its owner named it, wherever its bytes now lie."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class NamedFile:
+    """Readers go by `name`, never by `path`: a store keeps bytes under their hash, far from their siblings."""
+
+    name: str  # may hold folders, separated by "/"
+    path: Path

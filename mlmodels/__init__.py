@@ -1,0 +1,1 @@
+"""Arrays to answers: preprocessing, methods, splits, metrics, heat maps and bundles."""
