@@ -125,7 +125,7 @@ class Forest(Arrays):
     roots: Tensor
     feature: Tensor
     threshold: Tensor
-    children: Tensor  # left and right of node 0, of node 1, ...
+    next_node: Tensor  # left and right of node 0, of node 1, ...
     value: Tensor  # nodes, outputs
 
     def forward(self, features: Tensor) -> Tensor:
@@ -133,7 +133,7 @@ class Forest(Arrays):
         nodes = self.roots.expand(features.shape[0], -1)
         for _ in range(MAX_TREE_DEPTH):
             goes_right = features.gather(1, self.feature[nodes]) > self.threshold[nodes]
-            nodes = self.children[2 * nodes + goes_right.long()]
+            nodes = self.next_node[2 * nodes + goes_right.long()]
         return self.value[nodes].mean(1)
 
 

@@ -112,3 +112,14 @@ def _components(
         rotations[:, done], feature_loadings[:, done] = rotation[:, 0], product[:, 0]
         loadings[:, done] = loading[:, :, 0]
     return rotations, loadings
+
+
+def principal_axes(centred: Floats) -> tuple[Floats, Floats]:
+    """Variances, largest first, and axes (features, components). Constant features give one axis of zeros."""
+    rows, width = centred.shape
+    squares, vectors = np.linalg.eigh(centred @ centred.T if rows < width else centred.T @ centred)
+    kept = np.flatnonzero(squares > 1e-12 * squares[-1])[::-1]
+    if not len(kept):
+        return np.ones(1), np.zeros((width, 1))
+    squares, vectors = squares[kept], vectors[:, kept]
+    return squares / rows, centred.T @ vectors / np.sqrt(squares) if rows < width else vectors

@@ -44,6 +44,11 @@ class Rows:
         return np.unique(self.samples, return_inverse=True)[1]
 
     @cached_property
+    def weights(self) -> Floats:
+        """Shares that add up to 1 for each fruit, since four views of it are not four pieces of evidence."""
+        return 1 / np.bincount(self.fruit)[self.fruit]
+
+    @cached_property
     def folds(self) -> Indices:
         """Each row's fold. Fruit are dealt out in order of target, so that every fold spans its range."""
         counts = np.bincount(self.fruit)

@@ -1,0 +1,122 @@
+"""The methods on mean spectra and their options. Light."""
+
+from typing import Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+Options = BaseModel
+
+ScatterChoice = Literal["auto", "none", "snv", "msc", "vector"]
+FilterChoice = Literal["auto", "none", "smooth", "first_derivative", "second_derivative"]
+Projection = Literal["none", "pca", "pls"]
+BandSelection = Literal["none", "cars", "spa", "union", "extrema"]
+
+_SCATTER = "Scatter correction: SNV, MSC or vector normalisation. `auto` tries none and SNV."
+_FILTER = "Savitzky-Golay filter. `auto` tries none and both derivatives."
+_PROJECTION = "Replace the bands by their PCA or PLS scores."
+_SELECTION = "How to choose bands. `union` keeps those of both CARS and SPA."
+
+
+class BandOptions(Options):
+    """Which bands a method reads."""
+
+    min_nm: float | None = Field(None, ge=0, le=1e6, description="Leave out the bands below this wavelength.")
+    max_nm: float | None = Field(None, ge=0, le=1e6, description="Leave out the bands above this wavelength.")
+    absorbance: bool = Field(False, description="Turn reflectance into log10(1 / R) first.")
+    band_selection: BandSelection = Field("none", description=_SELECTION)
+    max_bands: int | None = Field(
+        None,
+        ge=2,
+        le=2000,
+        description="Select at most this many bands, by SPA unless another way is chosen.",
+    )
+    cars_runs: int = Field(50, ge=5, le=500, description="Monte Carlo runs of CARS.")
+
+    @model_validator(mode="after")
+    def _range_is_in_order(self) -> Self:
+        if self.min_nm is not None and self.max_nm is not None and self.min_nm >= self.max_nm:
+            raise ValueError("min_nm must be below max_nm")
+        return self
+
+    @property
+    def selection(self) -> BandSelection:
+        return "spa" if self.band_selection == "none" and self.max_bands else self.band_selection
+
+
+class PreprocessingOptions(BandOptions):
+    scatter: ScatterChoice = Field("auto", description=_SCATTER)
+    filter: FilterChoice = Field("auto", description=_FILTER)
+    window: int | None = Field(
+        None,
+        ge=3,
+        le=201,
+        description="The filter's width, an odd number of bands. Blank suits the band count.",
+    )
+    polynomial_order: int = Field(2, ge=2, le=5, description="The order of the filter's polynomial.")
+    scatter_first: bool = Field(True, description="Correct scatter before the filter, not after it.")
+    standardise: bool = Field(True, description="Scale every band to the same spread.")
+    projection: Projection = Field("none", description=_PROJECTION)
+    projection_components: int | None = Field(
+        None, ge=1, le=100, description="Scores to keep. Blank cross-validates PLS, and keeps 20 of PCA."
+    )
+
+    @model_validator(mode="after")
+    def _window_fits_the_polynomial(self) -> Self:
+        if self.window is not None and (self.window % 2 == 0 or self.window <= self.polynomial_order):
+            raise ValueError("window must be odd, and larger than polynomial_order")
+        return self
+
+
+class AutoOptions(BandOptions):
+    pass
+
+
+class PlsOptions(PreprocessingOptions):
+    scatter: ScatterChoice = Field("none", description=_SCATTER)
+    filter: FilterChoice = Field("none", description=_FILTER)
+    components: int | None = Field(None, ge=1, le=100, description="Blank chooses by cross-validation.")
+    max_components: int = Field(20, ge=1, le=100, description="The most components to try.")
+
+
+class SvmOptions(PreprocessingOptions):
+    c: float | None = Field(None, ge=1e-3, le=1e5, description="The cost of an error. Blank cross-validates.")
+    gamma: float | None = Field(
+        None, ge=1e-9, le=1e6, description="The RBF kernel's γ. Blank cross-validates."
+    )
+
+
+class RandomForestOptions(PreprocessingOptions):
+    projection: Projection = Field("pls", description=_PROJECTION)
+    trees: int = Field(150, ge=1, le=1000, description="Trees in the forest.")
+
+
+class SamOptions(PreprocessingOptions):
+    standardise: bool = Field(
+        True, description="Measure angles from the mean spectrum, with every band scaled to the same spread."
+    )
+    projection: Projection = Field("pls", description=_PROJECTION)
+
+
+class NetworkOptions(PreprocessingOptions):
+    epochs: int | None = Field(
+        None, ge=1, le=20000, description="The most epochs. Blank suits the data's size."
+    )
+    learning_rate: float = Field(0.003, ge=1e-6, le=1, description="The optimiser's step size.")
+    batch_size: int = Field(64, ge=1, le=20000, description="Spectra in each step.")
+    optimiser: Literal["adam", "momentum"] = Field("adam", description="Adam, or descent with momentum 0.9.")
+    weight_decay: float = Field(0.001, ge=0, le=1, description="The L2 penalty on the weights.")
+    early_stopping: bool = Field(
+        True, description="Find the best epoch on a fifth of the fruit, then train that long on all of them."
+    )
+    target_loss: float = Field(0, ge=0, le=10, description="Stop once the training loss is this low.")
+
+
+class BpOptions(NetworkOptions):
+    projection: Projection = Field("pls", description=_PROJECTION)
+    learning_rate: float = Field(0.01, ge=1e-6, le=1, description="The optimiser's step size.")
+    hidden: int = Field(32, ge=1, le=512, description="Units in the hidden layer.")
+    activation: Literal["tanh", "linear"] = Field("tanh", description="The hidden layer's activation.")
+
+
+class Cnn1dOptions(NetworkOptions):
+    pass
