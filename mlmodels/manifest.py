@@ -1,0 +1,51 @@
+"""Everything about a model except its weights. Light."""
+
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from mlmodels.accepts import Accepts
+from mlmodels.cases import Target
+from mlmodels.metrics import Metrics
+
+FORMAT_VERSION = 1
+
+
+class Correction(BaseModel):
+    """The answer is `slope` times the fitted method's number, plus `bias`."""
+
+    model_config = ConfigDict(allow_inf_nan=False)
+
+    slope: float
+    bias: float
+    samples: int
+
+
+class Manifest(BaseModel):
+    model_config = ConfigDict(allow_inf_nan=False)
+
+    format_version: int = FORMAT_VERSION
+    name: str = ""
+    method: str
+    options: dict[str, Any]
+    target: Target
+    classes: list[str]  # in the order of the outputs; empty for a number
+    sound_class: str | None = None
+    accepts: Accepts
+    scan_settings: dict[str, Any]
+    metrics: Metrics = Metrics()
+    guess: str | float = Field(description="The training set's commonest class, or its mean.")
+    interval_half_width: float | None = Field(None, ge=0)
+    correction: Correction | None = None
+    heat_scale: tuple[float, float] = Field((0, 1), description="The two ends of every map's colour bar.")
+    architecture: dict[str, Any] = Field(description="What the method needs to rebuild its predictor.")
+
+    @model_validator(mode="after")
+    def _parts_agree(self) -> Self:
+        if bool(self.classes) != (self.target.kind == "class"):
+            raise ValueError("a class target needs classes, and a number has none")
+        if self.sound_class not in (None, *self.classes):
+            raise ValueError("sound_class is not one of the classes")
+        if self.heat_scale[0] >= self.heat_scale[1]:
+            raise ValueError("heat_scale must rise")
+        return self

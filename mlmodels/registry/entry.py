@@ -1,0 +1,88 @@
+"""What a method declares about itself. Light."""
+
+import importlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from types import ModuleType
+from typing import Any, ClassVar, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from datasets.problems import InputError
+from mlmodels.cases import TargetKind
+
+Takes = Literal["spectra", "crops"]
+HeatmapKind = Literal["score_cam", "pixel_map"]
+
+
+class Options(BaseModel):
+    """Field defaults are the `default` preset, and `PAPER` holds what the `paper` preset changes."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+    PAPER: ClassVar[Mapping[str, object]] = {}
+
+    preset: Literal["default", "paper"] = Field(
+        "default", description="Brixel's own settings or the study's. Any option that you set overrides it."
+    )
+    seed: int = Field(0, ge=0, lt=2**31, description="The same seed and data give the same model.")
+    sound_class: str | None = Field(
+        None,
+        max_length=200,
+        description="The class of undamaged fruit, whose heat maps stay calm. "
+        "By default, a class with a name such as healthy or sound.",
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _start_from_preset(cls, given: Any) -> Any:
+        if isinstance(given, Mapping) and given.get("preset") == "paper":
+            return {**cls.PAPER, **given}
+        return given
+
+
+@dataclass(frozen=True, kw_only=True)
+class Method:
+    name: str
+    summary: str
+    takes: Takes
+    targets: tuple[TargetKind, ...]
+    heatmaps: tuple[HeatmapKind, ...] = ("pixel_map",)  # the first is the default
+    options: type[Options]
+    implementation: str  # the module with `fit` and `build`
+
+    def parse_options(self, given: Mapping[str, object]) -> Options:
+        try:
+            return self.options.model_validate(dict(given))
+        except ValidationError as error:
+            faults = "; ".join(
+                f"{'.'.join(map(str, fault['loc'])) or 'options'}: {fault['msg']}" for fault in error.errors()
+            )
+            raise InputError(
+                "bad_options",
+                f"{self.name} cannot use these options ({faults}). "
+                f"Its options are {', '.join(self.options.model_fields)}.",
+            ) from error
+
+    def require_target(self, kind: TargetKind) -> None:
+        if kind not in self.targets:
+            raise InputError(
+                "unsupported_target", f"{self.name} cannot predict a {kind}. Choose another method."
+            )
+
+    def choose_heatmap(self, explain: str | None) -> HeatmapKind | None:
+        """The map that `explain` asks for: None means the method's own, and "none" means no map."""
+        if explain == "none":
+            return None
+        for kind in self.heatmaps:
+            if explain in (None, kind):
+                return kind
+        if explain is None:
+            return None
+        raise InputError(
+            "unsupported_explanation",
+            f"{self.name} cannot draw {explain!r}. Set explain to {' or '.join([*self.heatmaps, 'none'])}.",
+        )
+
+    def load(self) -> ModuleType:
+        """Imports torch, so the web process never calls it."""
+        return importlib.import_module(self.implementation)

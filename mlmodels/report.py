@@ -1,0 +1,98 @@
+"""Everything that a page plots or tabulates about one training, evaluation or correction. Light."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from pydantic import BaseModel, Field
+
+from datasets.problems import Check
+from mlmodels.cases import Case, Target
+from mlmodels.manifest import Manifest
+from mlmodels.metrics import CaseResult, Figures, Metrics, figures
+
+_MAX_ATTRIBUTE_VALUES = 30  # more than this is a code or a measurement, not a group
+
+
+class MeanSpectra(BaseModel):
+    wavelengths_nm: list[float] | None
+    groups: dict[str, list[float]]  # by class, or by third of a number's range
+
+
+class Report(BaseModel):
+    method: str
+    target: Target
+    classes: list[str]
+    wavelengths_nm: list[float] | None
+    metrics: Metrics
+    cases: list[CaseResult]
+    by_attribute: dict[str, dict[str, dict[str, Figures]]] = Field(
+        {}, description='By "validation" or "test", then by attribute, then by its value.'
+    )
+    warnings: list[Check] = []
+    # The rest comes only from training.
+    curves: dict[str, list[float]] = Field(
+        {}, description="epochs, and training_ or validation_ loss or accuracy for each of them."
+    )
+    spectra_before: MeanSpectra | None = None
+    spectra_after: MeanSpectra | None = None  # null where a model has no single preprocessing
+    importance: list[float] = Field([], description="For each band; the largest is 1.")
+    findings: dict[str, Any] = {}
+    fit_seconds: float | None = None  # validation included
+    predict_seconds: float | None = None  # for one case, from calibrated pixels or a spectrum
+    size_bytes: int | None = None
+
+    @classmethod
+    def of(
+        cls,
+        manifest: Manifest,
+        cases: Sequence[Case],
+        results: Sequence[CaseResult],
+        training: Sequence[CaseResult] = (),
+    ) -> "Report":
+        """The figures of `results`. `training` holds the finished model's answers on its own fruit."""
+
+        def score(some: Sequence[CaseResult]) -> Figures | None:
+            return figures(some, manifest.classes, manifest.guess)
+
+        parts = {"validation": validation_results(results), "test": [r for r in results if r.side == "test"]}
+        by_attribute = {
+            part: {
+                attribute: {value: score(group) for value, group in sorted(groups.items())}
+                for attribute, groups in _groups(cases, held_out).items()
+                if attribute != manifest.target.name
+            }
+            for part, held_out in parts.items()
+            if held_out
+        }
+        return cls.model_validate(
+            {
+                "method": manifest.method,
+                "target": manifest.target,
+                "classes": manifest.classes,
+                "wavelengths_nm": manifest.accepts.wavelengths_nm,
+                "metrics": Metrics.of(score(training), score(parts["validation"]), score(parts["test"])),
+                "cases": results,
+                "by_attribute": by_attribute,
+            }
+        )
+
+    def worst(self, count: int = 10) -> list[CaseResult]:
+        """The held-out cases that were missed by most: the first place to look for a wrong label."""
+        return sorted((case for case in self.cases if case.side != "train"), key=lambda case: -case.error)[
+            :count
+        ]
+
+
+def validation_results(results: Sequence[CaseResult]) -> list[CaseResult]:
+    return [result for result in results if result.side not in ("train", "test")]
+
+
+def _groups(cases: Sequence[Case], results: Sequence[CaseResult]) -> dict[str, dict[str, list[CaseResult]]]:
+    attributes = {case.key: case.attributes for case in cases}
+    groups: dict[str, dict[str, list[CaseResult]]] = defaultdict(lambda: defaultdict(list))
+    for result in results:
+        for attribute, value in attributes[result.key].items():
+            groups[attribute][value].append(result)
+    most = min(_MAX_ATTRIBUTE_VALUES, len(results) - 1)
+    return {attribute: values for attribute, values in groups.items() if 2 <= len(values) <= most}
