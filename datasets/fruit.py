@@ -45,3 +45,24 @@ class Crop:
     def mean_spectrum(self) -> NDArray[np.float32]:
         weights = self.usable.astype(np.float32) / np.float32(self.usable.sum())
         return np.einsum("hw,hwb->b", weights, self.values)
+
+
+def overlap(a: Fruit, b: Fruit) -> float:
+    """Intersection over union of two masks in the same scan."""
+    top, left = max(a.box.top, b.box.top), max(a.box.left, b.box.left)
+    bottom, right = min(a.box.rows.stop, b.box.rows.stop), min(a.box.columns.stop, b.box.columns.stop)
+    if bottom <= top or right <= left:
+        return 0.0
+    first, second = (
+        one.mask[top - one.box.top : bottom - one.box.top, left - one.box.left : right - one.box.left]
+        for one in (a, b)
+    )
+    shared = np.count_nonzero(first & second)
+    return float(shared / max(1, np.count_nonzero(a.mask) + np.count_nonzero(b.mask) - shared))
+
+
+def fruit_from_mask(position: int, mask: NDArray[np.bool_], top: int = 0, left: int = 0) -> Fruit:
+    """Trims a mask that is not empty to its box. `top` and `left` place the mask in the scan."""
+    rows, columns = np.flatnonzero(mask.any(axis=1)), np.flatnonzero(mask.any(axis=0))
+    trimmed = mask[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1].copy()
+    return Fruit(position, Box(top + int(rows[0]), left + int(columns[0]), *trimmed.shape), trimmed)

@@ -1,0 +1,104 @@
+"""Every calibration comes down to one multiplication and one addition for each value."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from datasets.calibration.gaps import ALONG_BANDS, ALONG_COLUMNS, fill_gaps
+from datasets.cube import ALL, Bands, Cube
+
+# A level is one line (1, width, band) that stands for all lines, or a frame camera's whole cube.
+Level = NDArray[np.float32] | Cube
+
+_BLOCK_VALUES = 2**17  # stays in the processor's cache between the steps
+_FRAME_BLOCK_VALUES = 2**20
+_SENSOR_LEVELS = (255, 1023, 4095, 16383, 65520, 65535)  # 65520 is 12 bits shifted up to fill 16
+
+
+def level_at(level: Level, rows: slice, columns: slice, bands: Bands) -> NDArray[np.float32]:
+    return level.measured(rows, columns, bands) if isinstance(level, Cube) else level[:, columns][..., bands]
+
+
+def uniform(cube: Cube, spectrum: NDArray[Any] | float) -> NDArray[np.float32]:
+    return np.broadcast_to(np.asarray(spectrum, np.float32), (1, cube.width, cube.bands))
+
+
+def full_scale(highest: float) -> float:
+    """The least level that a sensor which gave this value can saturate at."""
+    return next((level for level in _SENSOR_LEVELS if level >= highest), np.inf)
+
+
+@dataclass(frozen=True, eq=False)
+class Correction:
+    """(scan − dark) / (white − white_dark) × scale. Where the divisor is not above `floor`, it is missing."""
+
+    cube: Cube
+    dark: Level
+    white: Level
+    white_dark: Level
+    scale: NDArray[np.float32]  # for each band
+    floor: NDArray[np.float32]  # for each band
+
+    @classmethod
+    def scaling(cls, cube: Cube, scale: float = 1.0) -> "Correction":
+        zero = uniform(cube, 0)
+        return cls(cube, zero, uniform(cube, 1), zero, uniform(cube, scale)[0, 0], zero[0, 0])
+
+    @property
+    def by_frame(self) -> bool:
+        return any(isinstance(level, Cube) for level in (self.dark, self.white, self.white_dark))
+
+    def dead(self, rows: slice, columns: slice) -> NDArray[np.bool_]:
+        return self._terms(rows, columns, ALL)[2]
+
+    def read(self, rows: slice, columns: slice, bands: Bands = ALL) -> NDArray[np.float32]:
+        """Calibrated, finite values, laid out in memory as the file is, so that no pass has to transpose."""
+        cube = self.cube
+        like = cube.raw(slice(0, 2), columns, bands)
+        values = np.empty_like(like, np.float32, shape=(len(range(cube.height)[rows]), *like.shape[1:]))
+        # Of a few bands far apart, the next column says more about a missing value than the next band.
+        axes = (ALONG_BANDS, ALONG_COLUMNS) if bands is ALL else (ALONG_COLUMNS, ALONG_BANDS)
+        by_frame, touched = self.by_frame, like.shape[1] * cube.bands
+        dead = None
+        for lines, place in cube.blocks(rows, touched, _FRAME_BLOCK_VALUES * (1 if by_frame else 16)):
+            if by_frame or dead is None:
+                factor, shift, dead = self._terms(lines, columns, bands)
+                factor, shift = _laid_out_like(values, factor), _laid_out_like(values, shift)
+            raw, block = cube.raw(lines, columns, bands), values[place]
+            _multiply_and_add(raw, factor, shift, block)
+            missing = cube.missing(raw)
+            if missing is not None or dead.any():
+                fill_gaps(block, dead if missing is None else missing | dead, axes)
+        return values
+
+    def _terms(
+        self, rows: slice, columns: slice, bands: Bands
+    ) -> tuple[NDArray[np.float32], NDArray[np.float32], NDArray[np.bool_]]:
+        dark = level_at(self.dark, rows, columns, bands)
+        white_dark = dark if self.white_dark is self.dark else level_at(self.white_dark, rows, columns, bands)
+        span = level_at(self.white, rows, columns, bands) - white_dark
+        dead = ~(span > self.floor[bands]) | np.isnan(dark)
+        factor = self.scale[bands] / np.where(dead, np.float32(np.inf), span)
+        gain, offset = self.cube.gain_and_offset(bands)
+        return factor * gain, (offset - dark) * factor, dead
+
+
+def _laid_out_like(values: NDArray[np.float32], term: NDArray[np.float32]) -> NDArray[np.float32]:
+    copy = np.empty_like(values, shape=term.shape)
+    copy[...] = term
+    return copy
+
+
+def _multiply_and_add(
+    raw: NDArray[Any], factor: NDArray[np.float32], shift: NDArray[np.float32], out: NDArray[np.float32]
+) -> None:
+    lines_lie_together = out.strides[0] == max(out.strides)
+    step = max(1, _BLOCK_VALUES // out[0].size) if lines_lie_together and len(factor) == 1 else len(out)
+    with np.errstate(all="ignore"):  # missing values pass through here, and are replaced afterwards
+        for start in range(0, len(out), step):
+            piece = out[start : start + step]
+            piece[...] = raw[start : start + step]
+            piece *= factor
+            piece += shift

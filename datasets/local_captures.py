@@ -1,0 +1,127 @@
+"""Finds captures on this machine's own disk, for commands and notebooks."""
+
+import atexit
+import os
+import shutil
+import tempfile
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from datasets.archives import is_zip, unpack_zip
+from datasets.captures import REFERENCE_ROLES, Capture, Grouping, assemble_capture, group_captures
+from datasets.file_sets import CAMERA_FOLDERS, reference_role, series_path
+from datasets.files import NamedFile
+from datasets.problems import InputError
+from datasets.readers import describe
+
+
+def find_captures(paths: Sequence[Path]) -> list[Capture]:
+    captures = [capture for path in paths for capture in _at(Path(os.path.abspath(path)))]  # noqa: PTH100
+    distinct = list({frozenset(file.path for file in one.scan): one for one in captures}.values())
+    # References that were named beside scans serve those scans. Named alone, they are what was asked for.
+    roles = [reference_role(Path(one.name).name)[0] for one in distinct]
+    scans = [one for one, role in zip(distinct, roles, strict=True) if role == "scan"]
+    named = {role: one.scan for one, role in zip(distinct, roles, strict=True) if roles.count(role) == 1}
+    white, dark, white_dark = (named.get(role, ()) for role in REFERENCE_ROLES)
+    return [
+        replace(one, white=white, dark=dark or one.dark, white_dark=white_dark)
+        if white and not one.white
+        else one
+        for one in scans
+    ] or distinct
+
+
+def _at(path: Path) -> list[Capture]:
+    if not path.exists():
+        raise InputError("file_not_found", f"There is no file or folder {path}.")
+    if path.is_dir():
+        return _all_in(_named(path.rglob("*"), _capture_folder(path).parent))
+    if is_zip(path.name):
+        folder = Path(tempfile.mkdtemp(prefix="brixel-"))
+        atexit.register(shutil.rmtree, folder, ignore_errors=True)
+        unpacked = unpack_zip(NamedFile(path.name, path), folder)
+        flat = not any("/" in file.name for file in unpacked)
+        return _all_in(
+            [replace(file, name=f"{path.stem}/{file.name}") if flat else file for file in unpacked]
+        )
+    return [_holding(path)]
+
+
+def _capture_folder(folder: Path) -> Path:
+    return folder.parent if folder.name.lower() in CAMERA_FOLDERS else folder
+
+
+def _named(paths: Iterable[Path], root: Path) -> list[NamedFile]:
+    return [NamedFile(path.relative_to(root).as_posix(), path) for path in sorted(paths) if path.is_file()]
+
+
+def _all_in(files: list[NamedFile]) -> list[Capture]:
+    by_name = {file.name: file for file in files}
+    grouping = group_captures(list(by_name))
+    if not grouping.captures or _are_single_pages(grouping, by_name):
+        cubes = [by_name[name] for one in grouping.captures for name in one.files]
+        return [assemble_capture(cubes or files)]
+    return [_assembled(index, grouping, by_name) for index in range(len(grouping.captures))]
+
+
+def _are_single_pages(grouping: Grouping, by_name: dict[str, NamedFile]) -> bool:
+    """Numbered TIFFs may be scans or the bands of one. Only their contents tell."""
+    names = [name for one in grouping.captures for name in one.files]
+    if len(grouping.captures) < 2 or series_path(names) is None:
+        return False
+    try:
+        describe([by_name[name] for name in grouping.captures[0].files])
+    except InputError as refusal:
+        return refusal.code == "not_a_cube"
+    return False
+
+
+def _holding(path: Path) -> Capture:
+    home = _capture_folder(path.parent)
+    beside = list(path.parent.iterdir())
+    if home != path.parent:  # Specim may save white and dark as captures of their own
+        siblings = (folder for folder in home.parent.iterdir() if reference_role(folder.name)[0] != "scan")
+        beside += [file for folder in siblings for file in folder.glob("capture/*")]
+    by_name = {file.name: file for file in _named(beside, home.parent)}
+    name = path.relative_to(home.parent).as_posix()
+    grouping = group_captures(list(by_name))
+    for index, group in enumerate(grouping.captures):
+        if name in group.files:
+            if group.problem and group.problem.code == "ambiguous_files" and name != group.files[0]:
+                return assemble_capture([by_name[group.files[0]], by_name[name]])  # naming it settles which
+            capture = _assembled(index, grouping, by_name)
+            for role in REFERENCE_ROLES:
+                if by_name[name] in getattr(capture, role):
+                    return Capture(name.removesuffix(path.suffix), getattr(capture, role))
+            return capture
+    for reference in grouping.references:
+        if name in reference.files:
+            return Capture(reference.name, tuple(by_name[file] for file in reference.files))
+    stems = (path.name.lower(), path.stem.lower())
+    pair = [
+        file
+        for file in by_name.values()
+        if file.path.stem.lower() in stems or file.path.name.lower() in stems
+    ]
+    return assemble_capture(
+        pair if any(file.path.suffix.lower() == ".hdr" for file in pair) else [by_name[name]]
+    )
+
+
+def _assembled(index: int, grouping: Grouping, by_name: dict[str, NamedFile]) -> Capture:
+    """With no references of its own, a capture takes the one pair that lies in its folder."""
+    group = grouping.captures[index]
+    names = list(group.files)
+    if not group.has_references:
+        folder = Path(group.name).parent
+        for role in REFERENCE_ROLES:
+            beside = [
+                one for one in grouping.references if one.role == role and Path(one.name).parent == folder
+            ]
+            if len(beside) == 1:
+                names += beside[0].files
+    capture = assemble_capture([by_name[name] for name in names])
+    if group.problem:
+        raise group.problem
+    return capture
