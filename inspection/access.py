@@ -1,0 +1,74 @@
+"""Who may see and change what. A stranger is told that a thing does not exist."""
+
+from typing import TypeVar, cast
+
+from django.contrib.auth.models import User
+from django.db.models import Model as Row
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from inspection.errors import Forbidden, NotFound
+from inspection.models import Dataset, Model, Role
+
+AnyRow = TypeVar("AnyRow", bound=Row)
+
+
+def user_of(request: HttpRequest) -> User:
+    """Every view but sign-in is closed to strangers before it runs."""
+    return cast(User, request.user)
+
+
+def visible_datasets(user: User) -> QuerySet[Dataset]:
+    return Dataset.objects.all() if user.is_superuser else Dataset.objects.filter(memberships__user=user)
+
+
+def may(user: User, dataset: Dataset, role: Role) -> bool:
+    enough = Role.values[Role.values.index(role) :]
+    return user.is_superuser or dataset.memberships.filter(user=user, role__in=enough).exists()
+
+
+def require(user: User, dataset: Dataset, role: Role) -> None:
+    if not may(user, dataset, role):
+        raise Forbidden("role_needed", f"This needs the {role} role in dataset {dataset}. Ask one of its owners.")
+
+
+def dataset_for(user: User, name: str, role: Role = Role.VIEWER) -> Dataset:
+    dataset = visible_datasets(user).filter(name=name).first()
+    if dataset is None:
+        raise NotFound(f"There is no dataset {name!r}, or you are not one of its members.")
+    if role != Role.VIEWER:
+        require(user, dataset, role)
+    return dataset
+
+
+def visible_models(user: User) -> QuerySet[Model]:
+    return Model.objects.filter(name__dataset__in=visible_datasets(user)).select_related(
+        "name__dataset", "job", "training_set__split"
+    )
+
+
+def model_for(user: User, ref: str, role: Role = Role.VIEWER) -> Model:
+    """`name@3`, or `name` for the live version (the newest, until one is live)."""
+    name, at, version = ref.partition("@")
+    versions = visible_models(user).filter(name__name=name)
+    if not at:
+        model = versions.filter(pk__in=versions.values("name__live")).first() or versions.first()
+    else:
+        model = versions.filter(version=version).first() if version.isdecimal() and len(version) < 9 else None
+    if model is None:
+        raise NotFound(f"There is no model {ref!r}, or you are not a member of its dataset.")
+    if role != Role.VIEWER:
+        require(user, model.name.dataset, role)
+    return model
+
+
+def row_for(user: User, rows: QuerySet[AnyRow], pk: int, dataset_path: str = "dataset") -> AnyRow:
+    """A row that is addressed by its id, and reaches its dataset through `dataset_path`."""
+    return one_of(rows.filter(**{f"{dataset_path}__in": visible_datasets(user)}), pk)
+
+
+def one_of(rows: QuerySet[AnyRow], pk: int) -> AnyRow:
+    row = rows.filter(pk=pk).first()
+    if row is None:
+        raise NotFound(f"There is no {rows.model._meta.verbose_name} {pk} here, or it is not yours to see.")
+    return row

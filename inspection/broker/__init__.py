@@ -1,0 +1,1 @@
+"""Wake-up messages from the web process to the workers."""

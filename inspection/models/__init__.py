@@ -1,0 +1,46 @@
+"""The rows. Their invariants are database constraints."""
+
+from inspection.models.attribute import Attribute
+from inspection.models.dataset import Dataset, Membership, Role
+from inspection.models.file import FileEntry, FileSet, StoredFile
+from inspection.models.idempotency import IdempotentRequest
+from inspection.models.job import Job, Status
+from inspection.models.label import Label
+from inspection.models.model import Model, ModelName
+from inspection.models.observation import BandSet, Observation
+from inspection.models.prediction import Prediction
+from inspection.models.sample import Sample
+from inspection.models.scan import Calibration, References, Scan
+from inspection.models.split import Split, SplitSide
+from inspection.models.table_import import TableImport
+from inspection.models.training_set import TrainingCase, TrainingSet
+from inspection.models.upload import Upload
+
+__all__ = [
+    "Attribute",
+    "BandSet",
+    "Calibration",
+    "Dataset",
+    "FileEntry",
+    "FileSet",
+    "IdempotentRequest",
+    "Job",
+    "Label",
+    "Membership",
+    "Model",
+    "ModelName",
+    "Observation",
+    "Prediction",
+    "References",
+    "Role",
+    "Sample",
+    "Scan",
+    "Split",
+    "SplitSide",
+    "Status",
+    "StoredFile",
+    "TableImport",
+    "TrainingCase",
+    "TrainingSet",
+    "Upload",
+]

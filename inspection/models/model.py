@@ -1,0 +1,53 @@
+from django.db import models
+from django.db.models.functions import Lower
+from django.urls import reverse
+
+from inspection.models.authored import Authored
+from inspection.models.dataset import validate_url_name
+
+
+class ModelName(models.Model):
+    """What scripts call. It belongs to one dataset and one target, and serves its live version."""
+
+    name = models.CharField(max_length=64, validators=[validate_url_name])
+    dataset = models.ForeignKey("Dataset", models.CASCADE, related_name="model_names")
+    target = models.ForeignKey("Attribute", models.RESTRICT, related_name="+")
+    live = models.OneToOneField("Model", models.SET_NULL, null=True, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(Lower("name"), name="model_name_unique")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Model(Authored):
+    """A method trained on a frozen training set."""
+
+    name = models.ForeignKey(ModelName, models.CASCADE, related_name="versions")
+    version = models.PositiveIntegerField()
+    method = models.CharField(max_length=32)
+    options = models.JSONField()
+    training_set = models.ForeignKey("TrainingSet", models.RESTRICT, related_name="trained")
+    job = models.OneToOneField("Job", models.PROTECT, related_name="+")
+    bundle = models.ForeignKey("StoredFile", models.PROTECT, null=True, related_name="+")
+    report = models.ForeignKey("StoredFile", models.PROTECT, null=True, related_name="+")
+    manifest = models.JSONField(default=dict)
+
+    class Meta:
+        ordering = ["-pk"]
+        constraints = [models.UniqueConstraint(fields=["name", "version"], name="version_unique_in_name")]
+
+    def __str__(self) -> str:
+        return self.ref
+
+    def get_absolute_url(self) -> str:
+        return reverse("model", args=[self.ref])
+
+    @property
+    def ref(self) -> str:
+        return f"{self.name.name}@{self.version}"
+
+    @property
+    def live(self) -> bool:
+        return self.name.live_id == self.pk

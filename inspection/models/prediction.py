@@ -1,0 +1,27 @@
+from django.db import models
+from django.urls import reverse
+
+from inspection.models.authored import Authored
+
+
+class Prediction(Authored):
+    """A model's answer to one request."""
+
+    model = models.ForeignKey("Model", models.CASCADE, related_name="predictions")
+    input_name = models.TextField()
+    files = models.ForeignKey("FileSet", models.PROTECT, null=True, related_name="+")
+    scan = models.ForeignKey("Scan", models.SET_NULL, null=True, related_name="predictions")
+    explain = models.CharField(max_length=16, blank=True)  # blank for the method's own map
+    keep_input = models.BooleanField(default=True)
+    job = models.OneToOneField("Job", models.PROTECT, related_name="+")
+    answer = models.JSONField(null=True)  # with file names where the API gives URLs
+    pictures = models.ForeignKey("StoredFile", models.PROTECT, null=True, related_name="+")  # one zip
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return f"prediction {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("prediction", args=[self.pk])

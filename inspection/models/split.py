@@ -1,0 +1,28 @@
+from django.db import models
+
+
+class Split(models.Model):
+    """A named assignment of samples to training, validation folds and test."""
+
+    dataset = models.ForeignKey("Dataset", models.CASCADE, related_name="splits")
+    name = models.CharField(max_length=64)
+    rule = models.JSONField()
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["dataset", "name"], name="split_name_unique_in_dataset")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class SplitSide(models.Model):
+    split = models.ForeignKey(Split, models.CASCADE, related_name="sides")
+    sample = models.ForeignKey("Sample", models.CASCADE, related_name="sides")
+    side = models.CharField(max_length=16)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["split", "sample"], name="one_side_per_sample")]
+
+    def __str__(self) -> str:
+        return self.side

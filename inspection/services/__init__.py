@@ -1,0 +1,1 @@
+"""Every write is one keyword-only function here, shared by pages, the API and workers."""

@@ -1,0 +1,55 @@
+"""Keeps files under their names and roles, and gives them back as readers want them."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import fields
+
+from datasets.captures import Capture
+from datasets.files import NamedFile
+from inspection import store
+from inspection.models import FileEntry, FileSet
+from inspection.store import HashedFile
+
+FilesByRole = Mapping[str, Sequence[HashedFile]]
+
+_CAPTURE_ROLES = tuple(field.name for field in fields(Capture) if field.name != "name")
+
+
+def keep_files(files: FilesByRole) -> FileSet:
+    """Call this inside the transaction that links the result to its owner."""
+    # In one order for everyone, so that two uploads that share references cannot deadlock.
+    by_hash = {file.sha256: file for group in files.values() for file in group}
+    rows = {sha256: store.keep(by_hash[sha256]) for sha256 in sorted(by_hash)}
+    file_set = FileSet.objects.create()
+    FileEntry.objects.bulk_create(
+        FileEntry(file_set=file_set, role=role, name=file.name, file=rows[file.sha256])
+        for role, group in files.items()
+        for file in group
+    )
+    return file_set
+
+
+def files_of(file_set: FileSet) -> dict[str, list[HashedFile]]:
+    files = defaultdict(list)
+    for entry in file_set.entries.select_related("file"):
+        files[entry.role].append(store.stored(entry.name, entry.file))
+    return dict(files)
+
+
+def capture_of(name: str, files: FilesByRole) -> Capture:
+    return Capture(name=name, **{role: tuple(files.get(role, ())) for role in _CAPTURE_ROLES})
+
+
+def roles_of(capture: Capture) -> dict[str, list[HashedFile]]:
+    groups: dict[str, Sequence[NamedFile]] = {role: getattr(capture, role) for role in _CAPTURE_ROLES}
+    return {
+        role: [file if isinstance(file, HashedFile) else store.hashed(file) for file in group]
+        for role, group in groups.items()
+        if group
+    }
+
+
+def remove_files(file_set: FileSet) -> None:
+    hashes = list(file_set.entries.values_list("file", flat=True))
+    file_set.delete()
+    store.remove_if_unused(hashes)

@@ -1,0 +1,31 @@
+"""Remembers each Idempotency-Key, so that a repeated POST is answered and not done again."""
+
+from datetime import timedelta
+
+from django.contrib.auth.models import User
+from django.utils import timezone
+
+from datasets.problems import InputError
+from inspection.errors import Conflict
+from inspection.models import IdempotentRequest
+
+KEPT_FOR = timedelta(days=7)
+_ABANDONED_AFTER = timedelta(minutes=5)  # the first request died with its server
+
+
+def begin(*, key: str, fingerprint: str, user: User) -> IdempotentRequest:
+    """The result has an outcome if the request was answered before."""
+    if len(key) > 255 or not key.isprintable():
+        raise InputError("bad_idempotency_key", "An Idempotency-Key has at most 255 printable characters.")
+    mine = IdempotentRequest.objects.filter(created_by=user, key=key)
+    mine.filter(outcome__isnull=True, created_at__lt=timezone.now() - _ABANDONED_AFTER).delete()
+    request, is_new = mine.get_or_create(created_by=user, key=key, defaults={"fingerprint": fingerprint})
+    if request.fingerprint != fingerprint:
+        raise Conflict("idempotency_key_reused", "This Idempotency-Key came with another request. Use a new one.")
+    if not is_new and request.outcome is None:
+        raise Conflict("request_in_progress", "The request with this Idempotency-Key still runs. Try again shortly.")
+    return request
+
+
+def forget_old() -> None:
+    IdempotentRequest.objects.filter(created_at__lt=timezone.now() - KEPT_FOR).delete()

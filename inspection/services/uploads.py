@@ -1,0 +1,116 @@
+"""Resumable uploads, and the names that uploaded files go by."""
+
+import fcntl
+import os
+import re
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import IO
+from uuid import UUID
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.utils import timezone
+
+from datasets.files import NamedFile
+from datasets.problems import InputError
+from inspection import store
+from inspection.errors import Conflict, NotFound, TooLarge
+from inspection.models import Upload
+
+KEPT_FOR = timedelta(days=7)
+LONGEST_NAME = 1000
+
+
+def clean_file_name(name: str) -> str:
+    """Keeps the folders, which name patterns and camera layouts need, and nothing that leads out of them."""
+    printable = "".join(filter(str.isprintable, name))
+    parts = [part for part in re.split(r"[/\\]", printable) if part.strip(". ") and not part.endswith(":")]
+    if not parts or len(printable) > LONGEST_NAME:
+        raise InputError("bad_file_name", f"A file needs a name of 1 to {LONGEST_NAME} characters.")
+    return "/".join(parts)
+
+
+def start(*, name: str, size: int, user: User) -> Upload:
+    if size > settings.BRIXEL_MAX_UPLOAD_BYTES:
+        raise TooLarge(
+            f"{name} holds {size:,} bytes, and the limit is {settings.BRIXEL_MAX_UPLOAD_BYTES:,} "
+            "(BRIXEL_MAX_UPLOAD_GB)."
+        )
+    return Upload.objects.create(name=clean_file_name(name), size=size, created_by=user)
+
+
+def upload_for(user: User, pk: UUID) -> Upload:
+    upload = Upload.objects.filter(pk=pk, created_by=user).select_related("file").first()
+    if upload is None:
+        raise NotFound(f"You have no upload {pk}. One is kept for {KEPT_FOR.days} days; start it again.")
+    return upload
+
+
+def offset_of(upload: Upload) -> int:
+    if upload.file_id:
+        return upload.size
+    partial = store.partial_path(upload.pk)
+    # The last byte counts only once the file is kept, so a crash just before that is resumed like any other.
+    return min(partial.stat().st_size, upload.size - 1) if partial.exists() else 0
+
+
+def append(*, upload: Upload, offset: int, body: IO[bytes]) -> Upload:
+    """Whatever arrives is kept, also when the connection breaks."""
+    path = store.partial_path(upload.pk)
+    with path.open("ab") as partial:
+        try:
+            fcntl.flock(partial, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise Conflict("upload_busy", f"Another request is sending {upload.name}. Try again shortly.") from None
+        upload.refresh_from_db()
+        if offset != offset_of(upload):
+            raise Conflict(
+                "wrong_offset", f"The server has {offset_of(upload)} bytes of {upload.name}. Continue from there."
+            )
+        if not upload.file_id:
+            _receive(upload, offset, body, partial)
+            whole = partial.tell() == upload.size and store.hashed(NamedFile(upload.name, path))
+            with transaction.atomic():
+                upload.file = store.keep(whole) if whole else None
+                upload.save()
+        if upload.file_id:
+            path.unlink()
+    return upload
+
+
+def _receive(upload: Upload, offset: int, body: IO[bytes], partial: IO[bytes]) -> None:
+    partial.truncate(offset)
+    partial.seek(offset)
+    while piece := body.read(store.PIECE_BYTES):
+        if partial.tell() + len(piece) > upload.size:
+            partial.truncate(offset)
+            raise TooLarge(f"{upload.name} was announced with {upload.size:,} bytes, and more were sent.")
+        partial.write(piece)
+    partial.flush()
+    os.fsync(partial.fileno())
+
+
+def finished_files(user: User, ids: Sequence[UUID]) -> list[store.HashedFile]:
+    files = []
+    for pk in ids:
+        upload = upload_for(user, pk)
+        if upload.file is None:
+            raise Conflict(
+                "upload_unfinished",
+                f"Only {offset_of(upload):,} of the {upload.size:,} bytes of {upload.name} have arrived.",
+            )
+        files.append(store.stored(upload.name, upload.file))
+    return files
+
+
+def remove(*, upload: Upload) -> None:
+    store.partial_path(upload.pk).unlink(missing_ok=True)
+    upload.delete()
+    store.remove_if_unused([upload.file_id])
+
+
+def remove_stale() -> None:
+    for upload in Upload.objects.filter(touched_at__lt=timezone.now() - KEPT_FOR):
+        remove(upload=upload)

@@ -1,0 +1,1 @@
+"""How a request reaches a view: the WSGI entry, body parsing and errors."""

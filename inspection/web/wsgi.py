@@ -1,0 +1,26 @@
+"""The WSGI application that granian runs."""
+
+import os
+from collections.abc import Iterable
+from typing import Any
+
+from django.conf import settings
+from django.core.wsgi import get_wsgi_application
+from django.urls import reverse
+
+os.environ["DJANGO_SETTINGS_MODULE"] = "inspection.settings"
+_django = get_wsgi_application()
+
+from inspection.web.sweeper import start_sweeper  # noqa: E402  (it needs Django's apps loaded)
+
+reverse("home")  # imports every view now, and not during the first request
+start_sweeper()
+
+
+def application(environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
+    # Django reads nothing without a length, and MATLAB sends every form in chunks.
+    if "chunked" in environ.get("HTTP_TRANSFER_ENCODING", "").lower() and not environ.get("CONTENT_LENGTH"):
+        streamed = environ.get("CONTENT_TYPE", "").startswith("multipart/") or "HTTP_UPLOAD_OFFSET" in environ
+        limit = settings.BRIXEL_MAX_UPLOAD_BYTES if streamed else settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+        environ["CONTENT_LENGTH"] = str(limit)
+    return _django(environ, start_response)

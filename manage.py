@@ -1,0 +1,7 @@
+#!/usr/bin/env python
+"""The `brixel` command, run from a checkout."""
+
+from inspection.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Celery: the app, the job runner, one file for each kind of job, and warm models."""

@@ -1,0 +1,47 @@
+"""One Celery worker for one queue: `python -m workers.app QUEUE`."""
+
+import os
+import socket
+import sys
+
+import django
+from celery.worker import state
+
+_TRAINING_NICENESS = 10
+
+
+def main(queue: str) -> None:
+    if queue == "train":  # before any thread starts, since threads inherit it
+        os.nice(_TRAINING_NICENESS)
+    os.environ["DJANGO_SETTINGS_MODULE"] = "inspection.settings"
+    django.setup()
+
+    from inspection.broker.app import WAKE_TASK, app, wake
+    from inspection.services.jobs import QUEUE_OF_KIND
+    from workers.runner import drain, work_of
+
+    @app.task(name=WAKE_TASK)
+    def work(queue: str) -> None:
+        drain(queue, stopping=lambda: state.should_stop is not None)
+
+    for kind, its_queue in QUEUE_OF_KIND.items():
+        if its_queue == queue:
+            work_of(kind)  # so that the first job does not wait for imports
+    wake(queue)  # for what was queued while no worker ran
+    # Prefork would break CUDA and child processes.
+    worker = app.Worker(
+        queues=[queue],
+        hostname=f"{queue}-{os.getpid()}@{socket.gethostname()}",
+        pool="solo",
+        concurrency=1,
+        quiet=True,
+        redirect_stdouts=False,
+        without_mingle=True,
+        without_gossip=True,
+        without_heartbeat=True,
+    )
+    worker.start()
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

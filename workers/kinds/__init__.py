@@ -1,0 +1,1 @@
+"""The work of each kind of job, as `run(job: RunningJob)`."""

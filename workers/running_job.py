@@ -1,0 +1,90 @@
+"""A claimed job, as its work sees it: progress out, cancelling in, and one guarded way to finish."""
+
+import logging
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from django.db import Error as DatabaseError
+from django.db import connection, transaction
+from django.utils import timezone
+
+from inspection.models import Job, Status
+
+_BEAT_SECONDS = 0.5
+_MOST_LOG_LINES = 200
+
+logger = logging.getLogger(__name__)
+
+
+class Cancelled(Exception):
+    """A user cancelled the job."""
+
+
+class Interrupted(Exception):
+    """The worker is shutting down, and another start will take the job up."""
+
+
+class ClaimLost(Exception):
+    """The sweep gave the job to another worker."""
+
+
+class RunningJob:
+    def __init__(self, row: Job, stopping: Callable[[], bool] = lambda: False) -> None:
+        self.row = row
+        self._claimed = Job.objects.filter(pk=row.pk, claim=row.claim)
+        self._stopping = stopping
+        self._share, self._message = 0.0, ""
+        self._log: list[str] = []
+        self._stop_reason: type[Exception] | None = None
+
+    def progress(self, share: float, message: str) -> None:
+        """Cheap enough to call in any loop: the heartbeat carries it to the database."""
+        if self._stop_reason:
+            raise self._stop_reason
+        if self._stopping():
+            raise Interrupted
+        self._share, self._message = min(max(float(share), self._share), 1), message
+
+    @contextmanager
+    def finishing(self) -> Iterator[None]:
+        """The transaction that writes the result. It commits only while this worker holds the claim."""
+        with transaction.atomic():
+            row = self._claimed.select_for_update().only("cancel_requested").first()
+            if row is None:
+                raise ClaimLost
+            if row.cancel_requested:
+                raise Cancelled
+            yield
+            self.release(Status.DONE, progress=1)
+
+    def release(self, status: Status, **fields: object) -> None:
+        finished_at = None if status == Status.QUEUED else timezone.now()
+        self._claimed.update(status=status, claim=None, message="", log=self._log, finished_at=finished_at, **fields)
+
+    @contextmanager
+    def beating(self) -> Iterator[None]:
+        done = threading.Event()
+        threading.Thread(target=self._beat_until, args=[done], name="heartbeat", daemon=True).start()
+        try:
+            yield
+        finally:
+            done.set()
+
+    def _beat_until(self, done: threading.Event) -> None:
+        while not done.wait(_BEAT_SECONDS):
+            try:
+                self._beat()
+            except DatabaseError as error:
+                logger.warning("%s missed a heartbeat: %s", self.row, error)
+                connection.close()
+        connection.close()
+
+    def _beat(self) -> None:
+        now = timezone.now()
+        if self._message and not (self._log and self._log[-1].endswith(self._message)):
+            self._log = [*self._log, f"{now:%H:%M:%S} {self._message}"][-_MOST_LOG_LINES:]
+        if not self._claimed.update(signalled_at=now, progress=self._share, message=self._message, log=self._log):
+            self._stop_reason = ClaimLost
+        elif self._claimed.filter(cancel_requested=True).exists():
+            self._stop_reason = Cancelled
