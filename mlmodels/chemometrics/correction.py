@@ -68,15 +68,23 @@ class Correction:
 
 
 def bands_in_range(rows: Rows, options: BandOptions) -> Indices:
-    if options.min_nm is None and options.max_nm is None:
+    low, high, wavelengths = options.low_nm, options.high_nm, rows.wavelengths_nm
+    if low is None and high is None:
         return np.arange(rows.spectra.shape[1])
-    if rows.wavelengths_nm is None:
+    # A study's range trims its own camera's noisy ends, and says nothing about another kind of camera.
+    from_study = (low, high) == (options.PAPER.get("low_nm"), options.PAPER.get("high_nm"))
+    covered = (
+        wavelengths is not None and wavelengths.min() < ((low or 0) + (high or 0)) / 2 < wavelengths.max()
+    )
+    if options.preset == "paper" and from_study and not covered:
+        return np.arange(rows.spectra.shape[1])
+    if wavelengths is None:
         raise InputError(
             "no_wavelengths",
             "A range in nm needs wavelengths, and these spectra have none. "
-            "Give the dataset its wavelengths, or clear min_nm and max_nm.",
+            "Give the dataset its wavelengths, or clear low_nm and high_nm.",
         )
-    return band_range(rows.wavelengths_nm, options.min_nm, options.max_nm)
+    return band_range(wavelengths, low, high)
 
 
 def odd_window(share: float, band_count: int) -> int:

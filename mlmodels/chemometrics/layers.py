@@ -113,10 +113,11 @@ class Angles(Arrays):
     """Minus the angle, in radians, to each class's reference spectrum."""
 
     references: Tensor  # bands, classes; each of length 1
+    limit: Tensor  # all larger angles count the same
 
     def forward(self, spectra: Tensor) -> Tensor:
         cosines = functional.normalize(spectra, dim=1, eps=TINY) @ self.references
-        return -torch.acos(cosines.clamp(TINY - 1, 1 - TINY))
+        return -torch.minimum(torch.acos(cosines.clamp(TINY - 1, 1 - TINY)), self.limit)
 
 
 class Forest(Arrays):

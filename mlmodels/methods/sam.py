@@ -18,15 +18,16 @@ __all__ = ["build", "fit"]
 @on_rows
 def fit(rows: Rows, options: SamOptions, progress: Progress) -> SpectralPredictor:
     preprocessed = Preprocessed(rows, options, progress, centre=options.standardise)
-    calibration = calibrate_on_folds(preprocessed.folds, _held_out, keep_order=True)
-    chain = [*preprocessed.chain, _angles(preprocessed.features, rows)]
+    limit = options.max_angle or np.pi
+
+    def held_out(fold: Fold) -> Floats:
+        return apply([_angles(fold.training_features, fold.training, limit)], fold.held_out_features)
+
+    calibration = calibrate_on_folds(preprocessed.folds, held_out, keep_order=True)
+    chain = [*preprocessed.chain, _angles(preprocessed.features, rows, limit)]
     return SpectralPredictor([chain], calibration, preprocessed.findings)
 
 
-def _angles(features: Floats, rows: Rows) -> Angles:
+def _angles(features: Floats, rows: Rows, limit: float) -> Angles:
     sums = features.T @ rows.responses
-    return Angles(references=sums / np.linalg.norm(sums, axis=0).clip(TINY))
-
-
-def _held_out(fold: Fold) -> Floats:
-    return apply([_angles(fold.training_features, fold.training)], fold.held_out_features)
+    return Angles(references=sums / np.linalg.norm(sums, axis=0).clip(TINY), limit=limit)

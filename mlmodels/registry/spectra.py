@@ -2,9 +2,10 @@
 
 from typing import Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import Field, model_validator
 
-Options = BaseModel
+from mlmodels.cases import TargetKind
+from mlmodels.registry.entry import Method, Options
 
 ScatterChoice = Literal["auto", "none", "snv", "msc", "vector"]
 FilterChoice = Literal["auto", "none", "smooth", "first_derivative", "second_derivative"]
@@ -16,12 +17,17 @@ _FILTER = "Savitzky-Golay filter. `auto` tries none and both derivatives."
 _PROJECTION = "Replace the bands by their PCA or PLS scores."
 _SELECTION = "How to choose bands. `union` keeps those of both CARS and SPA."
 
+_AS_MEASURED = {"scatter": "none", "filter": "none", "projection": "none"}
+_PLAIN_TRAINING = {"early_stopping": False, "weight_decay": 0}
+
 
 class BandOptions(Options):
     """Which bands a method reads."""
 
-    min_nm: float | None = Field(None, ge=0, le=1e6, description="Leave out the bands below this wavelength.")
-    max_nm: float | None = Field(None, ge=0, le=1e6, description="Leave out the bands above this wavelength.")
+    low_nm: float | None = Field(None, ge=0, le=1e6, description="Leave out the bands below this wavelength.")
+    high_nm: float | None = Field(
+        None, ge=0, le=1e6, description="Leave out the bands above this wavelength."
+    )
     absorbance: bool = Field(False, description="Turn reflectance into log10(1 / R) first.")
     band_selection: BandSelection = Field("none", description=_SELECTION)
     max_bands: int | None = Field(
@@ -34,8 +40,8 @@ class BandOptions(Options):
 
     @model_validator(mode="after")
     def _range_is_in_order(self) -> Self:
-        if self.min_nm is not None and self.max_nm is not None and self.min_nm >= self.max_nm:
-            raise ValueError("min_nm must be below max_nm")
+        if self.low_nm is not None and self.high_nm is not None and self.low_nm >= self.high_nm:
+            raise ValueError("low_nm must be below high_nm")
         return self
 
     @property
@@ -79,6 +85,8 @@ class PlsOptions(PreprocessingOptions):
 
 
 class SvmOptions(PreprocessingOptions):
+    PAPER = {**_AS_MEASURED, "c": 100, "gamma": 0.01}
+
     c: float | None = Field(None, ge=1e-3, le=1e5, description="The cost of an error. Blank cross-validates.")
     gamma: float | None = Field(
         None, ge=1e-9, le=1e6, description="The RBF kernel's γ. Blank cross-validates."
@@ -86,11 +94,21 @@ class SvmOptions(PreprocessingOptions):
 
 
 class RandomForestOptions(PreprocessingOptions):
+    PAPER = {**_AS_MEASURED, "trees": 100}
+
     projection: Projection = Field("pls", description=_PROJECTION)
     trees: int = Field(150, ge=1, le=1000, description="Trees in the forest.")
 
 
 class SamOptions(PreprocessingOptions):
+    PAPER = {**_AS_MEASURED, "standardise": False, "max_angle": 0.12}
+
+    max_angle: float | None = Field(
+        None,
+        gt=0,
+        le=3.14,
+        description="In radians. A fruit this far from every class gets even probabilities. Blank is no limit.",
+    )
     standardise: bool = Field(
         True, description="Measure angles from the mean spectrum, with every band scaled to the same spread."
     )
@@ -112,6 +130,21 @@ class NetworkOptions(PreprocessingOptions):
 
 
 class BpOptions(NetworkOptions):
+    PAPER = {
+        **_AS_MEASURED,
+        **_PLAIN_TRAINING,
+        "scatter": "vector",
+        "band_selection": "extrema",
+        "max_bands": 8,
+        "hidden": 5,
+        "activation": "linear",
+        "optimiser": "momentum",
+        "learning_rate": 0.03,
+        "batch_size": 20000,
+        "epochs": 2000,
+        "target_loss": 0.05,
+    }
+
     projection: Projection = Field("pls", description=_PROJECTION)
     learning_rate: float = Field(0.01, ge=1e-6, le=1, description="The optimiser's step size.")
     hidden: int = Field(32, ge=1, le=512, description="Units in the hidden layer.")
@@ -119,4 +152,39 @@ class BpOptions(NetworkOptions):
 
 
 class Cnn1dOptions(NetworkOptions):
-    pass
+    PAPER = {
+        **_PLAIN_TRAINING,
+        "low_nm": 1000,
+        "high_nm": 1600,
+        "filter": "first_derivative",
+        "scatter": "vector",
+        "scatter_first": False,
+        "learning_rate": 0.0005,
+        "epochs": 500,
+    }
+
+
+def _method(
+    name: str, summary: str, options: type[Options], targets: tuple[TargetKind, ...] = ("number", "class")
+) -> Method:
+    return Method(
+        name=name,
+        summary=summary,
+        takes="spectra",
+        targets=targets,
+        options=options,
+        implementation=f"mlmodels.methods.{name}",
+    )
+
+
+SPECTRAL_METHODS = (
+    _method("auto", "Tries many preprocessings and models, and averages the best. Start here.", AutoOptions),
+    _method("pls", "Partial least squares, or PLS-DA for classes: the field's baseline.", PlsOptions),
+    _method("svm", "A support vector machine with an RBF kernel.", SvmOptions),
+    _method("random_forest", "A forest of decision trees.", RandomForestOptions),
+    _method(
+        "sam", "The spectral angle mapper: the class with the nearest mean wins.", SamOptions, ("class",)
+    ),
+    _method("bp", "A backpropagation network with one hidden layer.", BpOptions),
+    _method("cnn1d", "A one-dimensional convolutional network along the bands.", Cnn1dOptions),
+)
