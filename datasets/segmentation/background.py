@@ -1,0 +1,109 @@
+"""What the background looks like, learnt from the rim of the scene, and how each pixel differs from it."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from datasets.segmentation.shapes import Mask, Plane, eroded
+
+_GRID_SIDE = 48  # the background is fitted on about this many pixels squared
+_ROUNDS = 4
+_CANDIDATES = 64
+
+
+@dataclass(frozen=True, eq=False)
+class Contrast:
+    """Planes are root mean squares over the bands, in the scan's own units."""
+
+    change: Plane  # the distance from the background's spectrum
+    lift: Plane  # how much brighter than the background; negative in a shadow
+    tint: Plane  # the sine of the angle to the background's spectrum, which light and shade do not alter
+    spectrum: NDArray[np.float32]  # the background's
+    level: float
+    noise: float  # the change that the background itself stays under
+    tint_noise: float
+
+
+def contrast(planes: NDArray[np.float32], region: Mask) -> Contrast:
+    """`region` is where to look: the whole frame, or a tray."""
+    bands, height, width = planes.shape
+    rows, columns = (
+        np.linspace(0, side - 1, min(side, _GRID_SIDE)).round().astype(np.intp) for side in (height, width)
+    )
+    inside = region[np.ix_(rows, columns)]
+    at_row, at_column = np.nonzero(inside)
+    spectra = planes[:, rows[at_row], columns[at_column]].T
+    down, across = _powers(height, 2)[:, 1:], _powers(width, 4)
+    terms = np.hstack([across[columns[at_column]], down[rows[at_row]]])
+    weights, plain = _fit(spectra, terms, *_rim(inside))
+
+    spectrum = np.median(spectra[plain], axis=0)
+    by_column, by_row = (across @ weights[:5]).T, (down @ weights[5:]).T
+    # A background of next to nothing has no colour of its own, so it counts as grey.
+    grey = np.float32(0.02 * np.abs(spectra).max() + 1e-12)
+    change, power, along, own = np.zeros((4, height, width), np.float32)
+    for plane, row_part, column_part in zip(planes, by_row, by_column, strict=True):
+        expected = row_part[:, None] + column_part
+        cv2.accumulateSquare(plane - expected, change)
+        cv2.accumulateSquare(plane, power)
+        np.maximum(expected, grey, out=expected)
+        cv2.accumulateProduct(plane, expected, along)
+        cv2.accumulateSquare(expected, own)
+    along /= np.sqrt(own)
+    change = np.sqrt(change / bands)
+    off_colour = np.maximum(power - along**2, 0)
+    background = rows[at_row[plain]], columns[at_column[plain]]
+    off_colour = np.maximum(off_colour - 2 * np.median(off_colour[background]), 0)  # less the sensor's noise
+    tint = np.sqrt(off_colour / (power + grey**2))
+    return Contrast(
+        change,
+        (along - np.sqrt(own)) / np.float32(np.sqrt(bands)),
+        tint,
+        spectrum,
+        float(_size(spectrum)),
+        _reach(change[background]),
+        float(np.quantile(tint[background], 0.9)),
+    )
+
+
+def _powers(side: int, degree: int) -> NDArray[np.float32]:
+    return np.polynomial.legendre.legvander(np.linspace(-1, 1, side), degree).astype(np.float32)
+
+
+def _size(spectra: NDArray[np.float32]) -> NDArray[np.float32]:
+    return np.sqrt(np.mean(spectra**2, axis=-1))
+
+
+def _reach(distances: NDArray[np.float32]) -> float:
+    middle, upper = np.quantile(distances, (0.5, 0.85))
+    return float(upper + 3.5 * (upper - middle) + 0.5 * middle)
+
+
+def _rim(inside: Mask) -> tuple[Mask, Mask]:
+    """Of the pixels inside: those on the rim, and those of the rim that lie farthest out, in the corners."""
+    rim = ~eroded(inside, 1, beyond=False)[inside]
+    places = np.argwhere(inside)
+    out = np.abs((places - places.mean(axis=0)) / (places.std(axis=0) + 1e-9)).sum(axis=1)
+    return rim, rim & (out >= np.quantile(out[rim], 0.88))
+
+
+def _fit(
+    spectra: NDArray[np.float32], terms: NDArray[np.float32], rim: Mask, corners: Mask
+) -> tuple[NDArray[np.float32], Mask]:
+    """A smooth surface for each band, since lamps fall off to the sides; and the pixels that lie on it."""
+    # Corners vote as much as the whole rim: they alone show background when one fruit fills the frame.
+    voters = np.concatenate([spectra[rim], np.repeat(spectra[corners], rim.sum() // corners.sum(), axis=0)])
+    candidates = voters[:: max(1, len(voters) // _CANDIDATES)]
+    spreads = np.quantile(_size(candidates[:, None] - voters), 0.4, axis=1)
+    typical = candidates[spreads.argmin()]
+    slack = 0.02 * float(_size(typical)) + 1e-3 * float(np.abs(spectra).max())
+    plain = rim & (_size(spectra - typical) <= 2.5 * spreads.min() + slack)
+    stiffness = np.diag([0] + [0.02] * (terms.shape[1] - 1))
+    for _ in range(_ROUNDS):
+        known = terms[plain].astype(np.float64)
+        weights = np.linalg.solve(known.T @ known + stiffness, known.T @ spectra[plain]).astype(np.float32)
+        distances = _size(spectra - terms @ weights)
+        plain = distances <= 3 * np.median(distances[plain]) + slack
+    return weights, plain

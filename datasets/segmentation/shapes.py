@@ -1,0 +1,118 @@
+"""Masks and their shapes."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+Mask = NDArray[np.bool_]
+Plane = NDArray[np.float32]
+
+_RECTANGULAR = 0.92  # the share of its tightest box that a shape fills; an ellipse fills 0.785
+
+
+def as_bytes(mask: Mask) -> NDArray[np.uint8]:
+    return np.ascontiguousarray(mask).view(np.uint8)
+
+
+def disc(radius: int) -> NDArray[np.uint8]:
+    down, across = np.ogrid[-radius : radius + 1, -radius : radius + 1]
+    return as_bytes(down**2 + across**2 <= radius * (radius + 0.5))
+
+
+def eroded(mask: Mask, radius: int, *, beyond: bool = True) -> Mask:
+    """`beyond` is what the mask is taken to be outside the frame."""
+    return cv2.erode(as_bytes(mask), disc(radius), borderType=cv2.BORDER_CONSTANT, borderValue=beyond) > 0
+
+
+def dilated(mask: Mask, radius: int) -> Mask:
+    return cv2.dilate(as_bytes(mask), disc(radius)) > 0
+
+
+def depth(mask: Mask) -> Plane:
+    """Each pixel's distance from the outside."""
+    distances = cv2.distanceTransform(as_bytes(np.pad(mask, 1)), cv2.DIST_L2, cv2.DIST_MASK_5)
+    return np.asarray(distances[1:-1, 1:-1], np.float32)
+
+
+@dataclass(frozen=True, eq=False)
+class Blob:
+    top: int
+    left: int
+    mask: Mask
+
+    @property
+    def window(self) -> tuple[slice, slice]:
+        height, width = self.mask.shape
+        return slice(self.top, self.top + height), slice(self.left, self.left + width)
+
+    @cached_property
+    def area(self) -> int:
+        return int(np.count_nonzero(self.mask))
+
+    @cached_property
+    def _contours(self) -> list[NDArray[np.int32]]:
+        contours, _ = cv2.findContours(as_bytes(self.mask), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
+        return [np.asarray(contour, np.int32) for contour in contours]
+
+    @cached_property
+    def filled(self) -> "Blob":
+        solid = as_bytes(self.mask).copy()
+        cv2.drawContours(solid, self._contours, -1, 1, cv2.FILLED)
+        return Blob(self.top, self.left, solid > 0)
+
+    @cached_property
+    def hull(self) -> "Blob":
+        solid = as_bytes(self.mask).copy()
+        cv2.fillConvexPoly(solid, cv2.convexHull(np.concatenate(self._contours)), 1)
+        return Blob(self.top, self.left, solid > 0)
+
+    @cached_property
+    def radius(self) -> float:
+        """Of the largest circle inside."""
+        return float(depth(self.mask).max())
+
+    @property
+    def notch(self) -> float:
+        """The depth of the outline's deepest dent."""
+        return float(depth(self.hull.mask)[~self.filled.mask].max(initial=0))
+
+    @property
+    def solidity(self) -> float:
+        return self.area / self.hull.area
+
+    @cached_property
+    def is_rectangular(self) -> bool:
+        points = np.concatenate(self._contours)
+        (_, _), (one, other), _ = cv2.minAreaRect(points)
+        enclosed = sum(cv2.contourArea(contour) for contour in self._contours)
+        return min(one, other) >= 4 and enclosed >= _RECTANGULAR * one * other
+
+    def within(self, mask: Mask) -> list["Blob"]:
+        """The connected parts of a mask that is laid over this blob's box."""
+        return [Blob(self.top + one.top, self.left + one.left, one.mask) for one in blobs(mask)]
+
+    def on(self, shape: tuple[int, ...]) -> Mask:
+        frame = np.zeros(shape, bool)
+        frame[self.window] = self.mask
+        return frame
+
+
+def blobs(mask: Mask, least_area: int = 1) -> Iterator[Blob]:
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(as_bytes(mask), connectivity=4)
+    for label in np.flatnonzero(stats[1:, cv2.CC_STAT_AREA] >= least_area) + 1:
+        left, top, width, height = (int(number) for number in stats[label, :4])
+        yield Blob(top, left, labels[top : top + height, left : left + width] == label)
+
+
+def joined(one: Blob, other: Blob) -> Blob:
+    top, left = min(one.top, other.top), min(one.left, other.left)
+    bottom, right = (max(a.stop, b.stop) for a, b in zip(one.window, other.window, strict=True))
+    first, second = (
+        Blob(part.top - top, part.left - left, part.mask).on((bottom - top, right - left))
+        for part in (one, other)
+    )
+    return Blob(top, left, first | second)
