@@ -1,5 +1,6 @@
 """Everything about a model except its weights. Light."""
 
+import math
 from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
@@ -44,8 +45,19 @@ class Manifest(BaseModel):
     def _parts_agree(self) -> Self:
         if bool(self.classes) != (self.target.kind == "class"):
             raise ValueError("a class target needs classes, and a number has none")
+        if len(set(self.classes)) < len(self.classes) or (self.classes and self.correction):
+            raise ValueError("classes must differ from each other, and take no correction")
         if self.sound_class not in (None, *self.classes):
             raise ValueError("sound_class is not one of the classes")
         if self.heat_scale[0] >= self.heat_scale[1]:
             raise ValueError("heat_scale must rise")
         return self
+
+    @property
+    def sound_index(self) -> int | None:
+        return None if self.sound_class is None else self.classes.index(self.sound_class)
+
+    def rounded(self, number: float) -> str:
+        """With no more digits than the model's interval can support."""
+        half = self.interval_half_width or abs(number) / 100 or 1
+        return f"{number:.{min(6, max(0, -math.floor(math.log10(half / 3))))}f}"

@@ -1,0 +1,139 @@
+"""Draws heat maps over fruit. All of a model's pictures share one colour scale."""
+
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageDraw, ImageFont
+
+from datasets.fruit import Fruit
+from datasets.pictures import Canvas
+from datasets.scans import Scan
+
+_PAPER, _TEXT = (16, 20, 24), (226, 232, 238)
+_CLOSE_UP, _MARGIN, _TITLE, _BAR = 288, 14, 34, 54
+_CALM_GREY = (120, 120, 120)
+
+
+@dataclass(frozen=True)
+class Legend:
+    title: str
+    scale: tuple[float, float]
+    ends: tuple[str, str]
+    measures: bool = False  # a quantity is coloured everywhere, but evidence only where there is some
+
+
+class HeatPictures:
+    def __init__(self, scan: Scan, legend: Legend | None) -> None:
+        self.canvas, self.legend = Canvas(scan), legend
+        self.tags: list[tuple[Fruit, str]] = []
+        # Under heat the scan is grey, so that all colour means something.
+        self.grey = self.canvas.image.convert("L") if legend else None
+        if self.grey:
+            self.canvas.image = self.grey.convert("RGB")
+
+    def add(self, fruit: Fruit, caption: str, heat: NDArray[np.float32] | None) -> None:
+        self.tags.append((fruit, caption))
+        if heat is None:
+            self.canvas.outline(fruit)
+        else:
+            left, top, right, bottom = self.canvas.place(fruit.box)
+            self._paint(self.canvas.image, (left, top), (right - left, bottom - top), heat)
+
+    def overlay(self) -> bytes:
+        for fruit, caption in self.tags:
+            self.canvas.label(fruit, caption)
+        image = self.canvas.image
+        if self.legend is None:
+            return _png(image)
+        page = _page(self.legend, max(image.width, _CLOSE_UP), image.height)
+        page.paste(image, ((page.width - image.width) // 2, 0))
+        return _png(page)
+
+    def close_up(self, fruit: Fruit, caption: str, heat: NDArray[np.float32]) -> bytes:
+        assert self.legend
+        assert self.grey
+        room = _CLOSE_UP - 2 * _MARGIN
+        height, width = (max(1, round(side * room / max(heat.shape))) for side in heat.shape)
+        page = _page(self.legend, _CLOSE_UP, _TITLE + room)
+        corner = ((_CLOSE_UP - width) // 2, _TITLE + (room - height) // 2)
+        grey = np.asarray(self.grey.crop(self.canvas.place(fruit.box)))
+        stencil = Image.fromarray(_stencil(fruit.mask, (width, height)))
+        page.paste(Image.fromarray(cv2.resize(grey, (width, height))), corner, stencil)
+        self._paint(page, corner, (width, height), heat)
+        _write(page, (_CLOSE_UP / 2, _TITLE / 2), caption, 16, "mm", room)
+        return _png(page)
+
+    def _paint(
+        self, image: Image.Image, corner: tuple[int, int], size: tuple[int, int], heat: NDArray[np.float32]
+    ) -> None:
+        assert self.legend
+        (low, high), mask = self.legend.scale, np.isfinite(heat)
+        levels = np.clip(np.nan_to_num((heat - low) * (255 / (high - low))), 0, 255).astype(np.uint8)
+        # Carried a little past the edge, so that enlarging draws no cold rim.
+        levels = np.where(mask, levels, cv2.dilate(levels, np.ones((3, 3), np.uint8)))
+        layer = (
+            _colours(self.legend.measures)[cv2.resize(levels, size)].view(np.uint8).reshape(*size[::-1], 4)
+        )
+        alpha = cv2.multiply(layer[..., 3], _stencil(mask, size), scale=1 / 255)
+        image.paste(Image.fromarray(layer), corner, Image.fromarray(alpha))
+
+
+def _stencil(mask: NDArray[np.bool_], size: tuple[int, int]) -> NDArray[np.uint8]:
+    """The mask at another size, with its steps smoothed away."""
+    soft = cv2.resize(cv2.GaussianBlur(mask.astype(np.uint8) * 255, (3, 3), 0.7), size)
+    steepness = max(1.0, size[0] / mask.shape[1])
+    return np.asarray(cv2.addWeighted(soft, steepness, soft, 0, 127.5 * (1 - steepness)), np.uint8)
+
+
+@cache
+def _colours(measures: bool) -> NDArray[np.uint32]:
+    """RGBA for each of 256 levels, packed so that one look-up gives all four."""
+    share = np.linspace(0, 1, 256)
+    if measures:
+        shades, alpha, name = share, np.full(256, 0.92), cv2.COLORMAP_VIRIDIS
+    else:
+        shades, alpha, name = 0.25 + 0.7 * share, np.clip(2.4 * share - 0.12, 0, 0.88), cv2.COLORMAP_INFERNO
+    colours = cv2.applyColorMap((255 * shades).astype(np.uint8), name).reshape(256, 3)[:, ::-1]
+    return np.column_stack([colours, 255 * alpha]).astype(np.uint8, order="C").view(np.uint32)[:, 0]
+
+
+def _page(legend: Legend, width: int, height: int) -> Image.Image:
+    """An empty picture with the colour bar below it."""
+    page = Image.new("RGB", (width, height + _BAR), _PAPER)
+    bar = _colour_bar(legend, min(width, 2 * _CLOSE_UP))
+    page.paste(bar, ((width - bar.width) // 2, height))
+    return page
+
+
+@lru_cache(maxsize=16)
+def _colour_bar(legend: Legend, width: int) -> Image.Image:
+    image, length = Image.new("RGB", (width, _BAR), _PAPER), width - 2 * _MARGIN
+    ramp = Image.fromarray(_colours(legend.measures).view(np.uint8).reshape(1, 256, 4)).resize((length, 12))
+    image.paste(_CALM_GREY, (_MARGIN, 12, _MARGIN + length, 24))
+    image.paste(ramp, (_MARGIN, 12), ramp)
+    _write(image, (_MARGIN, 38), legend.ends[0], 13, "lm", length / 5)
+    _write(image, (width - _MARGIN, 38), legend.ends[1], 13, "rm", length / 5)
+    _write(image, (width / 2, 38), legend.title, 13, "mm", 0.6 * length)
+    return image
+
+
+def _write(
+    image: Image.Image, at: tuple[float, float], text: str, size: int, anchor: str, room: float
+) -> None:
+    font, text = _font(size), " ".join(text.split())[:80]
+    while font.getlength(text) > room and len(text) > 6:
+        text = text.removesuffix("...")[:-1] + "..."
+    ImageDraw.Draw(image).text(at, text, fill=_TEXT, font=font, anchor=anchor)
+
+
+@cache
+def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    return ImageFont.load_default(size)
+
+
+def _png(image: Image.Image) -> bytes:
+    # OpenCV's default settings encode several times faster than Pillow's fastest.
+    return cv2.imencode(".png", cv2.cvtColor(np.asarray(image), cv2.COLOR_RGB2BGR))[1].tobytes()

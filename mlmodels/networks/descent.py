@@ -1,0 +1,100 @@
+"""Trains a network on images that wait on a shelf."""
+
+import math
+from collections import defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from datasets.problems import InputError
+from mlmodels.cases import Progress
+from mlmodels.registry.cubes import SstnOptions
+from mlmodels.shelf import Shelf
+
+BATCH = 16
+_STEPS, _FEWEST_EPOCHS, _MOST_EPOCHS = 360, 8, 60
+_WARM_UP = 0.1
+_SMOOTHING = 0.02  # keeps probabilities short of certainty
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    images: Shelf
+    wanted: Tensor  # class indices, or standardised numbers
+
+    def batch(self, rows: list[int]) -> tuple[Tensor, Tensor]:
+        return torch.from_numpy(self.images.stack(rows)).to(self.wanted.device), self.wanted[rows]
+
+
+def descend(
+    network: nn.Module,
+    training: Examples,
+    watched: Examples | None,
+    options: SstnOptions,
+    random: np.random.Generator,
+    progress: Progress,
+) -> dict[str, list[float]]:
+    """Gives the curves. `watched` is only plotted: nothing is chosen by it, so it stays fit to validate on."""
+    count = len(training.images)
+    batches = math.ceil(count / BATCH)
+    epochs = options.epochs or int(np.clip(_STEPS // batches, _FEWEST_EPOCHS, _MOST_EPOCHS))
+    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
+    curves: dict[str, list[float]] = defaultdict(list)
+    for epoch in range(epochs):
+        scores, order = [], random.permutation(count)
+        for step, rows in enumerate(np.array_split(order, batches), epoch * batches):
+            done = (step + 0.5) / (epochs * batches)
+            progress(done, f"epoch {epoch + 1} of {epochs}")
+            rate = min(done / _WARM_UP, (1 + math.cos(math.pi * done)) / 2)
+            optimiser.param_groups[0]["lr"] = options.learning_rate * rate
+            images, wanted = training.batch(rows.tolist())
+            optimiser.zero_grad()
+            with torch.enable_grad():
+                scored = network(_moved(images, random) if options.augment else images)
+                _loss(scored, wanted).backward()
+            nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
+            optimiser.step()
+            scores.append(scored.detach())
+        curves["epochs"].append(epoch + 1)
+        _record(curves, "training", torch.cat(scores), training.wanted[order.tolist()])
+        if not math.isfinite(curves["training_loss"][-1]):
+            raise InputError("training_diverged", "The network's loss ran away. Lower learning_rate.")
+        if watched:
+            _record(curves, "validation", _scores(network, watched), watched.wanted)
+    optimiser.zero_grad()
+    return dict(curves)
+
+
+def _loss(scores: Tensor, wanted: Tensor) -> Tensor:
+    if wanted.is_floating_point():
+        return functional.mse_loss(scores[:, 0], wanted)
+    return functional.cross_entropy(scores, wanted, label_smoothing=_SMOOTHING)
+
+
+@torch.no_grad()
+def _scores(network: nn.Module, examples: Examples) -> Tensor:
+    batches = torch.arange(len(examples.images)).split(BATCH)
+    return torch.cat([network(examples.batch(rows.tolist())[0]) for rows in batches])
+
+
+def _record(curves: dict[str, list[float]], side: str, scores: Tensor, wanted: Tensor) -> None:
+    curves[f"{side}_loss"].append(_loss(scores, wanted).item())
+    if not wanted.is_floating_point():
+        curves[f"{side}_accuracy"].append((scores.argmax(1) == wanted).float().mean().item())
+
+
+def _moved(images: Tensor, random: np.random.Generator) -> Tensor:
+    """Each image turned by any angle, perhaps mirrored, and a little shifted and scaled."""
+    count = len(images)
+    angle, mirror = random.uniform(0, 2 * np.pi, count), random.choice([-1, 1], count)
+    cos, sin = random.uniform(0.95, 1.1, count) * np.array([np.cos(angle), np.sin(angle)])
+    right, down = random.uniform(-0.08, 0.08, (2, count))
+    matrices = np.array([[cos * mirror, -sin, right], [sin * mirror, cos, down]]).transpose(2, 0, 1)
+    planes = images.permute(0, 3, 1, 2)
+    grid = functional.affine_grid(
+        torch.from_numpy(matrices).to(images), list(planes.shape), align_corners=False
+    )
+    return functional.grid_sample(planes, grid, mode="nearest", align_corners=False).permute(0, 2, 3, 1)

@@ -1,0 +1,107 @@
+"""From each pixel's spectrum to the channels that a network sees."""
+
+import numpy as np
+import scipy.linalg
+import torch
+from numpy.typing import NDArray
+from torch import Tensor, nn
+from torch.nn import functional
+
+from mlmodels.chemometrics.operators import savitzky_golay_matrix
+from mlmodels.device import device_of
+from mlmodels.framing import Square, Squares
+
+_TINY = 1e-12
+_DERIVATIVE_WINDOW = 11
+_FITTING_PIXELS = 40_000
+_NOISE_FLOOR = 1e-4  # of the mean noise, so that a band that never varies is not blown up
+_MOST_DEVIATIONS = 10.0  # one odd pixel must not decide a fruit
+
+
+class PixelFeatures(nn.Module):
+    """Corrects each spectrum, projects it on MNF components (Green and others, 1988) and standardises it.
+
+    SNV removes a pixel's level and contrast, so they come back as two channels, with a third for the outline.
+    Everything off the fruit is zero.
+    """
+
+    derivative: Tensor
+    projection: Tensor
+    mean: Tensor
+    factor: Tensor
+
+    def __init__(self, bands: int, components: int, *, snv: bool) -> None:
+        super().__init__()
+        self.snv, self.components = snv, min(components, bands)
+        self.channels = (self.components or bands) + 3 * snv
+        self.register_buffer("derivative", torch.zeros((0, 0) if snv else (bands, bands)))
+        self.register_buffer("projection", torch.zeros(bands, self.components))
+        self.register_buffer("mean", torch.zeros(self.channels))
+        self.register_buffer("factor", torch.ones(self.channels))
+
+    def forward(self, square: Square) -> Tensor:
+        """Side, side, channel."""
+        corrected, aside = self.correct(square)
+        return self.lay_out(self.standardise(corrected, aside), square)
+
+    def correct(self, square: Square) -> tuple[Tensor, Tensor]:
+        """Each pixel's corrected spectrum, and the channels that are kept aside."""
+        pixels = torch.from_numpy(square.pixels).to(device_of(self))
+        if not self.snv:
+            return functional.normalize(pixels @ self.derivative, dim=1, eps=_TINY), pixels[:, :0]
+        level = pixels.mean(1, keepdim=True)
+        centred = pixels - level
+        contrast = torch.linalg.vector_norm(centred, dim=1, keepdim=True) / pixels.shape[1] ** 0.5
+        return centred / contrast.clamp(min=_TINY), torch.cat([level, contrast, torch.ones_like(level)], 1)
+
+    def standardise(self, corrected: Tensor, aside: Tensor) -> Tensor:
+        channels = corrected @ self.projection if self.components else corrected
+        channels = torch.cat([channels, aside], 1) if self.snv else channels
+        standard = torch.addcmul(-self.mean * self.factor, channels, self.factor)
+        return standard.clamp_(-_MOST_DEVIATIONS, _MOST_DEVIATIONS)
+
+    def lay_out(self, channels: Tensor, square: Square) -> Tensor:
+        places = torch.from_numpy(np.flatnonzero(square.inside)).to(channels.device)
+        laid_out = channels.new_zeros(square.inside.size, self.channels).index_copy_(0, places, channels)
+        return laid_out.view(*square.inside.shape, -1)
+
+    def fit(self, squares: Squares, wavelengths_nm: NDArray[np.float64] | None, seed: int) -> None:
+        if not self.snv:
+            matrix = savitzky_golay_matrix(len(self.derivative), _DERIVATIVE_WINDOW, 2, 1, wavelengths_nm)
+            self.derivative.copy_(torch.from_numpy(matrix))
+        spectra, neighbours, aside = self._sample(squares, np.random.default_rng(seed))
+        if self.components:
+            self.projection.copy_(_mnf(spectra, spectra - neighbours, self.components))
+            spectra = spectra @ self.projection
+        channels = torch.cat([spectra, aside], 1)
+        self.mean.copy_(channels.mean(0))
+        spread = channels.std(0, correction=0)
+        # In MNF's units noise is 1, so a component far below that holds only rounding.
+        spread[: self.components].clamp_(min=0.5)
+        self.factor.copy_(1 / torch.where(spread > 1e-5 * self.mean.abs() + _TINY, spread, 1))
+        if self.snv:
+            self.mean[-1] = 0
+
+    def _sample(self, squares: Squares, random: np.random.Generator) -> tuple[Tensor, Tensor, Tensor]:
+        """Some corrected pixels of every fruit, the pixel next to each, and their channels kept aside."""
+        parts = []
+        for pixels, inside in squares:
+            first = random.permutation(len(pixels))[: -(-_FITTING_PIXELS // len(squares))]
+            places = np.flatnonzero(inside)
+            touching = np.append(np.diff(places) == 1, False)
+            corrected, aside = self.correct(Square(pixels[np.r_[first, first + touching[first]]], inside))
+            parts.append((*corrected.chunk(2), aside[: len(first)]))
+        spectra, neighbours, aside = map(torch.cat, zip(*parts, strict=True))
+        return spectra, neighbours, aside
+
+
+def _mnf(spectra: Tensor, differences: Tensor, count: int) -> Tensor:
+    """The directions with most signal for their noise, where noise is what neighbours do not share."""
+    centred = spectra - spectra.mean(0)
+    signal, noise = ((rows.T @ rows).double().cpu().numpy() / len(rows) for rows in (centred, differences))
+    floor = _NOISE_FLOOR * np.trace(noise) / len(noise) + 1e-6 * (np.trace(noise) + np.trace(signal)) + _TINY
+    last = len(noise) - 1
+    _, directions = scipy.linalg.eigh(
+        signal, (noise + floor * np.eye(len(noise))) / 2, subset_by_index=(last - count + 1, last)
+    )
+    return torch.from_numpy(directions[:, ::-1].copy())

@@ -1,0 +1,64 @@
+"""Score-CAM (Wang and others, 2020), with its masks folded through the patch embedding.
+
+The embedding is linear, so each pixel's share of its token is worked out once. A masked image's tokens are
+then sums of those shares weighted by the mask, and no masked image is ever built.
+"""
+
+from typing import Literal
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from mlmodels.networks.transformer import Transformer
+
+Weighting = Literal["centred", "paper", "softmax"]
+
+_TOKENS_AT_ONCE = 1600  # few enough to stay in the processor's cache
+
+
+class ScoreCam:
+    """One image (side, side, channel) under a network. `scores` are the network's own for it."""
+
+    def __init__(self, network: Transformer, image: Tensor) -> None:
+        self.network, self.side = network, len(image)
+        pixels = network.patches(image[None])[0].transpose(0, 1)
+        weights = network.embedding.weight.unflatten(1, (len(pixels), -1)).permute(1, 2, 0)
+        self.shares = (pixels @ weights).transpose(0, 1)  # patch, pixel, feature
+        tokens = network.encode(self.shares.sum(1)[None])
+        self.scores = network.score(tokens)[0]
+        self.maps = tokens[0].T.unflatten(1, (network.grid, network.grid))
+
+    def heat(self, direction: Tensor, weighting: Weighting) -> Tensor:
+        """Where the image (side, side) raises `scores @ direction`.
+
+        `paper` weighs each feature map by its mask's score less an empty image's, and `softmax` as
+        pytorch-grad-cam does. `centred` weighs the masks themselves, by their score less the average mask's.
+        """
+        # Both published forms stretch the maps from corner to corner, which shifts them off their patches.
+        masks = self._enlarged(self.maps, "bilinear", corners=weighting != "centred")
+        low, high = masks.amin((1, 2), keepdim=True), masks.amax((1, 2), keepdim=True)
+        stretch = 1 / (high - low + 1e-8)
+        scores = self._masked_scores(masks.sub_(low).mul_(stretch)) @ direction
+        if weighting == "centred":
+            heat = torch.tensordot((scores - scores.mean()) / len(scores), (self.maps - low) * stretch, 1)
+            return self._enlarged(heat[None], "bicubic")[0].relu()
+        if weighting == "paper":
+            weights = scores - self._masked_scores(torch.zeros_like(masks[:1])) @ direction
+        else:
+            weights = scores.softmax(0)
+        return self._enlarged(torch.tensordot(weights, self.maps, 1).relu()[None], "bilinear")[0]
+
+    def _masked_scores(self, masks: Tensor) -> Tensor:
+        network = self.network
+        by_patch = network.patches(masks[..., None])[..., 0].transpose(0, 1)
+        embedded = (by_patch @ self.shares).transpose(0, 1)
+        batches = embedded.split(max(1, _TOKENS_AT_ONCE // network.grid**2))
+        return torch.cat([network.score(network.encode(batch.contiguous())) for batch in batches])
+
+    def _enlarged(self, maps: Tensor, mode: str, *, corners: bool = False) -> Tensor:
+        # Interpolation is the same along both axes, and two small products are faster than torch's own.
+        grid = self.network.grid
+        identity = torch.eye(grid, device=maps.device)[None, None]
+        along = functional.interpolate(identity, (self.side, grid), mode=mode, align_corners=corners)[0, 0]
+        return along @ maps @ along.T

@@ -1,0 +1,58 @@
+"""A vision transformer whose patches hold every channel."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from mlmodels.registry.cubes import SstnOptions
+
+_HEADS = 2
+
+
+class Block(nn.Module):
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.before_attention, self.before_dense = nn.LayerNorm(width), nn.LayerNorm(width)
+        self.queries_keys_values = nn.Linear(width, 3 * width)
+        self.merge = nn.Linear(width, width)
+        self.dense = nn.Sequential(nn.Linear(width, 2 * width), nn.GELU(), nn.Linear(2 * width, width))
+
+    def forward(self, tokens: Tensor) -> Tensor:
+        parts = self.queries_keys_values(self.before_attention(tokens)).unflatten(2, (3, _HEADS, -1))
+        attended = functional.scaled_dot_product_attention(*parts.permute(2, 0, 3, 1, 4))
+        tokens = tokens + self.merge(attended.transpose(1, 2).flatten(2))
+        return tokens + self.dense(self.before_dense(tokens))
+
+
+class Transformer(nn.Module):
+    """Images (batch, side, side, channel) to scores (batch, output)."""
+
+    def __init__(self, channels: int, outputs: int, options: SstnOptions) -> None:
+        super().__init__()
+        self.patch, self.grid = options.patch, options.side // options.patch
+        self.peaks = options.pooling == "mean_and_peak"
+        width = options.width
+        self.embedding = nn.Linear(self.patch**2 * channels, width)
+        self.positions = nn.Parameter(0.02 * torch.randn(self.grid**2, width))
+        self.encoder = nn.Sequential(*(Block(width) for _ in range(options.depth)), nn.LayerNorm(width))
+        self.head = nn.Sequential(
+            nn.Linear(width * (1 + self.peaks), width), nn.GELU(), nn.Linear(width, outputs)
+        )
+
+    def forward(self, images: Tensor) -> Tensor:
+        return self.score(
+            self.encode(functional.linear(self.patches(images).flatten(2), self.embedding.weight))
+        )
+
+    def patches(self, images: Tensor) -> Tensor:
+        """Batch, patch, pixel of the patch, channel."""
+        tiled = images.unflatten(2, (self.grid, self.patch)).unflatten(1, (self.grid, self.patch))
+        return tiled.transpose(2, 3).flatten(3, 4).flatten(1, 2)
+
+    def encode(self, embedded: Tensor) -> Tensor:
+        """`embedded` is the part of each token that is linear in the image."""
+        return self.encoder(embedded + (self.embedding.bias + self.positions))
+
+    def score(self, tokens: Tensor) -> Tensor:
+        mean = tokens.mean(1)
+        return self.head(torch.cat([mean, tokens.amax(1)], 1) if self.peaks else mean)

@@ -1,0 +1,179 @@
+"""Trains a method on a frozen training set. All that learns from data is fitted again inside each fold."""
+
+import re
+import statistics
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from datasets.problems import Check, InputError
+from mlmodels import bundle, insights
+from mlmodels.accepts import Accepts, common_ground
+from mlmodels.cases import Progress, TrainingSet
+from mlmodels.chemometrics.operators import band_range
+from mlmodels.chemometrics.rows import part
+from mlmodels.domain import Domain
+from mlmodels.inputs import Inputs
+from mlmodels.intervals import half_width, with_crossed_intervals
+from mlmodels.manifest import Manifest
+from mlmodels.model import Model
+from mlmodels.registry import Method, Options, method_named
+from mlmodels.report import Report
+from mlmodels.split_rule import SplitRule, require_trainable
+
+_SOUND_NAMES = re.compile(
+    r"(healthy|sound|good|normal|intact|fresh|ok|none|control|undamaged|unbruised|uninfected|健康|正常|完好)"
+    r"([ _-](quality|fruit))?|(no|non|not)[ _-]?(defect|damage|bruis|infect|infest)\w*",
+    re.IGNORECASE,
+)
+
+
+def train(
+    training_set: TrainingSet, method: str, options: Mapping[str, object], progress: Progress
+) -> tuple[Model, Report]:
+    """Validates on each fold in turn, fits on all but the test fruit, and only then answers those."""
+    started = time.perf_counter()
+    recipe, warnings = _Recipe.of(training_set, method_named(method), options)
+    frame = recipe.method.load().frame(recipe.options) if recipe.method.takes == "crops" else None
+    inputs = Inputs.read(training_set.cases, recipe.accepts, frame, part(progress, 0, 0.1))
+    sides = np.array([training_set.sides[case.sample] for case in inputs.cases])
+    folds = sorted({str(side) for side in sides} - {"train", "test"}, key=lambda fold: (len(fold), fold))
+    steps = np.linspace(0.1, 0.95, len(folds) + 2)
+
+    def step(number: int, name: str) -> Progress:
+        within = part(progress, steps[number], steps[number + 1])
+        within(0, name)
+        return lambda share, doing: within(share, f"{name}: {doing}")
+
+    validation, curves = [], None
+    for number, fold in enumerate(folds):
+        held_out, rest = inputs[sides == fold], inputs[(sides != fold) & (sides != "test")]
+        doing = step(number, f"Fold {number + 1} of {len(folds)}")
+        model = recipe.fit(rest, doing, watched=None if number else held_out)
+        validation.append(model.score(held_out, fold))
+        if frame and not number:
+            curves = model.predictor.findings.get("curves")
+
+    known = inputs[sides != "test"]
+    model = recipe.fit(known, step(len(folds), "Final fit"))
+    fit_seconds = time.perf_counter() - started
+    progress(0.95, "Writing the report")
+    results = with_crossed_intervals(validation)
+    model = model.amended(
+        interval_half_width=half_width(results), heat_scale=insights.heat_scale(model, known)
+    )
+    asked = time.perf_counter()
+    seen = model.score(known, "train")
+    predict_seconds = (time.perf_counter() - asked) / len(known)
+    results += [result for result in seen if training_set.sides[result.sample] == "train"]
+    if "test" in sides:
+        results += model.score(inputs[sides == "test"], "test")
+
+    report = Report.of(model.manifest, inputs.cases, results, seen)
+    report.findings = dict(model.predictor.findings)
+    own_curves = report.findings.pop("curves", {})
+    report.curves = curves or own_curves
+    report.warnings = [*warnings, *inputs.warnings, *report.warnings]
+    report.importance = insights.importance(model, known)
+    report.spectra_before = insights.spectra_before(model, known)
+    report.spectra_after = insights.spectra_after(model, known)
+    report.fit_seconds, report.predict_seconds = fit_seconds, predict_seconds
+    report.size_bytes = len(bundle.weights(model.predictor, model.domain))
+    progress(1, "Done")
+    return model.amended(metrics=report.metrics), report
+
+
+@dataclass(frozen=True)
+class _Recipe:
+    training_set: TrainingSet
+    method: Method
+    options: Options
+    accepts: Accepts
+
+    @classmethod
+    def of(
+        cls, training_set: TrainingSet, method: Method, given: Mapping[str, object]
+    ) -> tuple["_Recipe", list[Check]]:
+        options, target = method.parse_options(given), training_set.target
+        method.require_target(target.kind)
+        labels = [(case.sample, case.label) for case in training_set.cases]
+        tested = [sample for sample, side in training_set.sides.items() if side == "test"]
+        rule = SplitRule(kind="listed", test_samples=tested) if tested else SplitRule(test_fraction=0)
+        require_trainable(target, labels, rule)
+        if options.sound_class and options.sound_class not in {label for _, label in labels}:
+            raise InputError(
+                "bad_options", f"No fruit has the {target.name} {options.sound_class!r}. Correct sound_class."
+            )
+        accepts, warnings = common_ground(training_set.cases), list[Check]()
+        if method.takes == "crops":
+            accepts, warnings = _within_range(accepts, options)
+        return cls(training_set, method, options, accepts), warnings
+
+    def fit(self, inputs: Inputs, progress: Progress, watched: Inputs | None = None) -> Model:
+        target, labels = self.training_set.target, [case.label for case in inputs.cases]
+        if len(set(labels)) < 2 or inputs.samples.max() < 1:
+            raise InputError(
+                "bad_split",
+                f"Once the test fruit and one fold are set aside, the rest do not differ in {target.name}, so "
+                "there is nothing to learn. Choose another split, or label more fruit.",
+            )
+        classes = sorted(set(map(str, labels))) if target.kind == "class" else []
+        particular: dict[str, Any] = {"samples": inputs.samples}
+        if inputs.squares is not None:
+            # A class that this fold never learned has no loss to plot.
+            if watched and classes:
+                watched = watched[np.array([case.label in classes for case in watched.cases])]
+            particular = {"watched": (watched.squares, watched.targets(classes)) if watched else None}
+        predictor = self.method.load().fit(
+            inputs.spectra if inputs.squares is None else inputs.squares,
+            inputs.targets(classes),
+            class_count=len(classes),
+            wavelengths_nm=self.accepts.grid,
+            options=self.options,
+            seed=self.options.seed,
+            progress=progress,
+            **particular,
+        )
+        manifest = Manifest(
+            method=self.method.name,
+            options=self.options.model_dump(mode="json"),
+            target=target,
+            classes=classes,
+            sound_class=_sound_class(classes, self.options.sound_class),
+            accepts=self.accepts,
+            scan_settings=dict(self.training_set.scan_settings),
+            guess=statistics.mode(sorted(map(str, labels)))
+            if classes
+            else statistics.fmean(map(float, labels)),
+            architecture=predictor.config,
+        )
+        return Model(manifest, predictor, Domain.of(inputs.spectra, inputs.samples))
+
+
+def _sound_class(classes: Sequence[str], chosen: str | None) -> str | None:
+    named = [name for name in classes if (name == chosen if chosen else _SOUND_NAMES.fullmatch(name.strip()))]
+    return named[0] if len(named) == 1 else None
+
+
+def _within_range(accepts: Accepts, options: Any) -> tuple[Accepts, list[Check]]:
+    """A method on crops never reads the bands outside its range, so it does not ask for them."""
+    low, high, grid = options.low_nm, options.high_nm, accepts.grid
+    if low is None and high is None:
+        return accepts, []
+    from_study = options.preset == "paper" and (low, high) == (
+        options.PAPER["low_nm"],
+        options.PAPER["high_nm"],
+    )
+    if from_study and (grid is None or np.mean((grid >= low) & (grid <= high)) < 0.2):
+        detail = f"The study kept {low:g} to {high:g} nm, but these scans have {accepts}. All were used."
+        return accepts, [Check("band_range_ignored", detail)]
+    if grid is None:
+        raise InputError(
+            "no_wavelengths",
+            "A range in nm needs wavelengths, and these scans have none. "
+            "Give the dataset its wavelengths, or clear low_nm and high_nm.",
+        )
+    return accepts.only(band_range(grid, low, high)), []
