@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from datasets.segmentation.shapes import Mask, Plane, eroded
+from datasets.segmentation.shapes import Mask, Plane, as_bytes, disc, eroded
 
 _GRID_SIDE = 48  # the background is fitted on about this many pixels squared
 _ROUNDS = 4
@@ -22,7 +22,7 @@ class Contrast:
     tint: Plane  # the sine of the angle to the background's spectrum, which light and shade do not alter
     spectrum: NDArray[np.float32]  # the background's
     level: float
-    noise: float  # the change that the background itself stays under
+    unusual: Mask  # beyond what the background itself shows
     tint_noise: float
 
 
@@ -37,7 +37,8 @@ def contrast(planes: NDArray[np.float32], region: Mask) -> Contrast:
     spectra = planes[:, rows[at_row], columns[at_column]].T
     down, across = _powers(height, 2)[:, 1:], _powers(width, 4)
     terms = np.hstack([across[columns[at_column]], down[rows[at_row]]])
-    weights, plain = _fit(spectra, terms, *_rim(inside))
+    rim, corners = _rim(inside)
+    weights, plain = _fit(spectra, terms, _grown(spectra, inside, _seeds(spectra, rim, corners)), rim)
 
     spectrum = np.median(spectra[plain], axis=0)
     by_column, by_row = (across @ weights[:5]).T, (down @ weights[5:]).T
@@ -55,6 +56,7 @@ def contrast(planes: NDArray[np.float32], region: Mask) -> Contrast:
     change = np.sqrt(change / bands)
     off_colour = np.maximum(power - along**2, 0)
     background = rows[at_row[plain]], columns[at_column[plain]]
+    recoloured = off_colour > (1.5 * _reach(np.sqrt(off_colour[background]))) ** 2
     off_colour = np.maximum(off_colour - 2 * np.median(off_colour[background]), 0)  # less the sensor's noise
     tint = np.sqrt(off_colour / (power + grey**2))
     return Contrast(
@@ -63,7 +65,7 @@ def contrast(planes: NDArray[np.float32], region: Mask) -> Contrast:
         tint,
         spectrum,
         float(_size(spectrum)),
-        _reach(change[background]),
+        (change > _reach(change[background])) | (recoloured & (tint > 0.08)),
         float(np.quantile(tint[background], 0.9)),
     )
 
@@ -89,21 +91,51 @@ def _rim(inside: Mask) -> tuple[Mask, Mask]:
     return rim, rim & (out >= np.quantile(out[rim], 0.88))
 
 
-def _fit(
-    spectra: NDArray[np.float32], terms: NDArray[np.float32], rim: Mask, corners: Mask
-) -> tuple[NDArray[np.float32], Mask]:
-    """A smooth surface for each band, since lamps fall off to the sides; and the pixels that lie on it."""
+def _seeds(spectra: NDArray[np.float32], rim: Mask, corners: Mask) -> Mask:
+    """The pixels of the rim that show its commonest material."""
     # Corners vote as much as the whole rim: they alone show background when one fruit fills the frame.
     voters = np.concatenate([spectra[rim], np.repeat(spectra[corners], rim.sum() // corners.sum(), axis=0)])
     candidates = voters[:: max(1, len(voters) // _CANDIDATES)]
-    spreads = np.quantile(_size(candidates[:, None] - voters), 0.4, axis=1)
-    typical = candidates[spreads.argmin()]
-    slack = 0.02 * float(_size(typical)) + 1e-3 * float(np.abs(spectra).max())
-    plain = rim & (_size(spectra - typical) <= 2.5 * spreads.min() + slack)
+    distances = np.sort(_size(candidates[:, None] - voters), axis=1)
+    wide, narrow = (distances[:, int(share * len(voters))] for share in (0.4, 0.08))
+    best = wide.argmin()
+    typical, spread = candidates[best], wide[best]
+    # In a full box the commonest is fruit, which is shaded, and the even darkness between is the background.
+    dark = (_size(candidates) < 0.45 * _size(typical)) & (narrow < 0.5 * spread)
+    if spread > 0.06 * _size(typical) and dark.any():
+        best = np.where(dark, narrow + _size(candidates), np.inf).argmin()
+        typical, spread = candidates[best], narrow[best]
+    return rim & (_size(spectra - typical) <= 2.5 * spread + 0.02 * _size(typical))
+
+
+def _grown(spectra: NDArray[np.float32], inside: Mask, seeds: Mask) -> Mask:
+    """The seeds, and what of their colour they reach without crossing an edge."""
+    typical, sizes = spectra[seeds].mean(axis=0), _size(spectra)
+    scale = sizes / max(float(_size(typical)), 1e-12)
+    alike = (_size(spectra - scale[:, None] * typical) < 0.06 * sizes) & (scale > 0.35) & (scale < 3)
+    brightness, seeded, open_ground = np.zeros(inside.shape, np.float32), inside.copy(), inside.copy()
+    brightness[inside], seeded[inside], open_ground[inside] = sizes, seeds, alike
+    open_ground &= cv2.morphologyEx(brightness, cv2.MORPH_GRADIENT, disc(1)) < 0.2 * brightness
+    _, labels = cv2.connectedComponents(as_bytes(open_ground | seeded), connectivity=4)
+    return np.isin(labels, labels[seeded])[inside]
+
+
+def _fit(
+    spectra: NDArray[np.float32], terms: NDArray[np.float32], plain: Mask, rim: Mask
+) -> tuple[NDArray[np.float32], Mask]:
+    """A smooth surface for each band, since lamps fall off to the sides; and the pixels that lie on it."""
+    slack = 0.02 * np.median(_size(spectra[plain])) + 1e-3 * np.abs(spectra).max()
+    eligible = plain | rim  # or the surface would bend to fit a pale fruit
     stiffness = np.diag([0] + [0.02] * (terms.shape[1] - 1))
     for _ in range(_ROUNDS):
         known = terms[plain].astype(np.float64)
         weights = np.linalg.solve(known.T @ known + stiffness, known.T @ spectra[plain]).astype(np.float32)
-        distances = _size(spectra - terms @ weights)
-        plain = distances <= 3 * np.median(distances[plain]) + slack
+        expected = terms @ weights
+        distances = _size(spectra - expected)
+        # A rough belt varies far more in brightness than in colour, so each has its own tolerance.
+        scale = (spectra * expected).sum(axis=1) / ((expected**2).sum(axis=1) + 1e-30)
+        off_colour = _size(spectra - scale[:, None] * expected)
+        fitting = eligible & (distances <= 3 * np.median(distances[plain]) + slack)
+        fitting &= off_colour <= 3 * np.median(off_colour[plain]) + 0.5 * slack
+        plain = fitting if fitting.any() else plain
     return weights, plain

@@ -5,15 +5,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from datasets.segmentation.background import Contrast, contrast
-from datasets.segmentation.shapes import Mask, blobs, disc, eroded
+from datasets.segmentation.outlines import made_whole, sharpest, trimmed, without_tinted_shade
+from datasets.segmentation.shapes import Mask, blobs, eroded, some
 
 _FAINTEST = 0.1  # of the scene's strong contrast
 _FAINTEST_REFLECTANCE = 0.04
 _FAINTEST_OF_BACKGROUND = 0.15
 _LEAST_TINT, _SURE_TINT = 0.05, 0.11  # sines
 _DEEPEST_SHADOW = 0.8  # the share of the light that it takes
-_EDGE = 0.4  # an outline runs where the contrast has fallen to this share of that just inside
-_HALO = 0.2  # of the fruit's own contrast
 _LEAST_TRAY = 0.15  # of the frame
 _MOST_LAYERS = 2  # a plate, on a tray, on the belt
 
@@ -40,43 +39,30 @@ def foreground(planes: NDArray[np.float32], allowed: Mask, *, is_reflectance: bo
 
 
 def _standing_out(seen: Contrast, allowed: Mask, faintest: float) -> Mask:
-    changed = allowed & (seen.change > max(seen.noise, 0.5 * faintest, 0.06 * seen.level))
+    changed = allowed & seen.unusual & (seen.change > max(0.5 * faintest, 0.06 * seen.level))
     core = eroded(changed, 1)
     if not core.any():
         return core
-    changes, tints = (_some(plane[core]) for plane in (seen.change, seen.tint))
+    changes, tints = (some(plane[core]) for plane in (seen.change, seen.tint))
     strong = float(np.quantile(changes, 0.9))
     if strong < max(faintest, _FAINTEST_OF_BACKGROUND * seen.level):
         return np.zeros_like(core)
-    changed &= seen.change > _FAINTEST * strong
+    changed &= (seen.change > _FAINTEST * strong) | (
+ (seen.change > 0.5 * _FAINTEST * strong) & (seen.tint > 2 * _SURE_TINT))
     tint = float(np.quantile(tints[changes > 0.2 * strong], 0.85))
     if tint > max(_LEAST_TINT, 2 * seen.tint_noise):
         # Shadows, cups and rims are the background's own colour, lighter or darker.
-        coloured = seen.tint > max(min(0.45 * tint, _SURE_TINT), 1.5 * seen.tint_noise)
+        coloured = seen.tint > max(min(0.3 * tint, _SURE_TINT), 1.5 * seen.tint_noise)
         black = -seen.lift > max(_DEEPEST_SHADOW * seen.level, 0.5 * strong)
         mask = changed & (coloured | black | (seen.lift > max(0.45 * strong, 0.5 * seen.level)))
+        mask = made_whole(without_tinted_shade(seen, mask, black), changed)
     elif np.median(seen.lift[core & (seen.change >= 0.8 * strong)]) > 0:
         mask = changed & (seen.lift > 0.2 * strong)
     else:
-        mask = changed & (-seen.lift > max(0.65 * strong, 0.25 * seen.level))
-    return _trimmed(seen, mask)
-
-
-def _trimmed(seen: Contrast, mask: Mask) -> Mask:
-    """Optics blur an edge outwards, and a bright fruit lights up what lies around it."""
-    for blob in blobs(mask, least_area=30):
-        change, lift, tint = (plane[blob.window] for plane in (seen.change, seen.lift, seen.tint))
-        bright = float(np.quantile(_some(lift[blob.mask]), 0.75))
-        if bright > seen.level:
-            own_colour = tint > 0.9 * np.median(_some(tint[blob.mask]))
-            mask[blob.window] &= ~blob.mask | (change > np.where(own_colour, 0.1, _HALO) * bright)
-    # Only along the outline, so that a dark patch stays part of its fruit.
-    nearby = cv2.dilate(np.where(mask, seen.change, np.float32(0)), disc(2))
-    return mask & (eroded(mask, 2) | (seen.change > _EDGE * nearby))
-
-
-def _some(values: NDArray[np.float32]) -> NDArray[np.float32]:
-    return values[:: 1 + len(values) // 8192]
+        # Without colour, only sharpness tells a fruit from its shadow.
+        levels = (max(share * strong, 0.2 * seen.level) for share in (0.2, 0.35, 0.5, 0.65, 0.8))
+        mask = sharpest((changed & (-seen.lift > level) for level in levels), seen.lift)
+    return trimmed(seen, mask)
 
 
 def _on_a_tray(planes: NDArray[np.float32], mask: Mask, allowed: Mask, faintest: float) -> Mask | None:
@@ -92,14 +78,18 @@ def _on_a_tray(planes: NDArray[np.float32], mask: Mask, allowed: Mask, faintest:
     inner = _standing_out(seen, allowed & region, faintest)
     bare = region & ~inner
     share = np.count_nonzero(inner) / np.count_nonzero(region)
-    if share < 0.01 or not bare.any():
+    if share < 0.01 or not bare.any() or mask[inner].mean() < 0.3:  # the last: gaps amid packed fruit
         return None
     if tray.is_rectangular:
         return inner
     # A fruit with a calyx or a rotten spot is also a disc that holds something. A plate is flat, and is
     # either grey under coloured things, or wider than the view and well covered.
-    low, middle, high = np.quantile(_some(planes[:, bare].mean(axis=0)), (0.15, 0.5, 0.85))
-    if high - low > 0.3 * middle or np.median(seen.tint[inner]) < 1.5 * _SURE_TINT:
+    low, middle, high = np.quantile(some(planes[:, bare].mean(axis=0)), (0.15, 0.5, 0.85))
+    if high - low > 0.2 * middle or np.median(seen.tint[inner]) < 1.5 * _SURE_TINT:
+        return None
+    if inner[region & ~eroded(region, 2)].mean() > 0.1 or any(
+        blob.filled.solidity < 0.75 for blob in blobs(inner, np.count_nonzero(inner) // 3)
+    ):
         return None
     is_grey = seen.spectrum.std() < 0.08 * seen.level
     rim = np.concatenate([region[0], region[-1], region[:, 0], region[:, -1]])

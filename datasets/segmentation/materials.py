@@ -3,38 +3,51 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from datasets.segmentation.shapes import Blob, eroded
+from datasets.segmentation.shapes import Blob, Mask, eroded
 
 # Water's absorption bands: a shoulder and the dip, in nm, and the most that the dip keeps of the shoulder.
 _WATER = ((1100, 1450, 0.45), (830, 970, 0.9))
 _NEAR_ENOUGH_NM = 30
-_WHITE = 0.75
+_WHITE = 0.85
+_EVEN = 0.1
+_RING = 0.3  # of what it encloses
+_TRAY = 0.4  # of the frame
 
 
-def is_flesh(reflectance: NDArray[np.float32], wavelengths_nm: NDArray[np.float64]) -> bool:
-    """Fruit is bright in the near infrared and mostly water, which belts and trays are not."""
+def is_flesh(reflectance: NDArray[np.float32], wavelengths_nm: NDArray[np.float64]) -> Mask:
+    """For each pixel. Fruit is bright in the near infrared and mostly water, which belts and trays are not."""
     for shoulder_nm, dip_nm, most in _WATER:
         near = [np.abs(wavelengths_nm - nm) <= _NEAR_ENOUGH_NM for nm in (shoulder_nm, dip_nm)]
         if all(bands.any() for bands in near):
-            shoulder, dip = (float(reflectance[bands].mean()) for bands in near)
-            blue = reflectance[(wavelengths_nm > 430) & (wavelengths_nm < 500)]
-            return shoulder > 0.2 and dip < most * shoulder and bool((blue < 0.6 * shoulder).all())
-    return False
+            shoulder, dip = (reflectance[..., bands].mean(axis=-1) for bands in near)
+            blue = reflectance[..., (wavelengths_nm > 430) & (wavelengths_nm < 500)].max(axis=-1, initial=0)
+            return (shoulder > 0.15) & (dip < most * shoulder) & (blue < 0.6 * shoulder)
+    return np.zeros(reflectance.shape[:-1], bool)
 
 
-def even_spectrum(planes: NDArray[np.float32], blob: Blob, tolerance: float) -> NDArray[np.float32] | None:
-    """The blob's spectrum if it is equally bright all over, as a flat tile is and a round fruit is not."""
-    inner = eroded(blob.mask, 1 + int(0.1 * blob.radius), beyond=False)
-    if not inner.any():
-        return None
-    rows, columns = (places[:: 1 + len(places) // 512] for places in np.nonzero(inner))
+def surface(planes: NDArray[np.float32], blob: Blob) -> tuple[NDArray[np.float32], float]:
+    """A blob's spectrum, and how uneven its brightness is: a flat tile's is not, and a round fruit's is."""
+    inner = eroded(blob.mask, 1 + int(0.1 * min(blob.radius, 40)), beyond=False)
+    rows, columns = (at[:: 1 + len(at) // 512] for at in np.nonzero(inner if inner.any() else blob.mask))
     spectra = planes[:, blob.top + rows, blob.left + columns]
     low, high = np.quantile(spectra.mean(axis=0), (0.1, 0.9))
-    return np.median(spectra, axis=1) if high - low <= tolerance * high else None
+    return np.median(spectra, axis=1), float((high - low) / max(abs(high), 1e-12))
 
 
-def is_white_panel(reflectance: NDArray[np.float32], blob: Blob) -> bool:
-    if len(reflectance) < 3 and not blob.is_rectangular:
-        return False
-    spectrum = even_spectrum(reflectance, blob, 0.1)
-    return spectrum is not None and spectrum.min() > max(_WHITE, 0.9 * spectrum.max())
+def without_furniture(planes: NDArray[np.float32], found: list[Blob], *, is_reflectance: bool) -> list[Blob]:
+    """Leaves out white panels, bare trays and the rims of dishes; and labels and rails beside rounder things."""
+    found = [blob for blob in found if blob.area > _RING * blob.filled.area]
+    if not found:
+        return []
+    spectra, unevenness = map(np.array, zip(*(surface(planes, blob) for blob in found), strict=True))
+    areas, even = np.array([blob.area for blob in found]), unevenness < _EVEN
+    boxy = np.array([blob.is_rectangular and blob.notch < 2 + 0.3 * blob.radius for blob in found])
+    furniture = np.zeros(len(found), bool)
+    if is_reflectance:
+        grey = even & (spectra.min(axis=1) > 0.88 * spectra.max(axis=1)) & (boxy | (len(planes) >= 3))
+        furniture = grey & ((spectra.min(axis=1) > _WHITE) | (boxy & (areas > _TRAY * planes[0].size)))
+    elif even.sum() == 1 and len(found) > 1:
+        furniture = even & (spectra > 1.2 * spectra[~even].max(axis=0)).all(axis=1)
+    if (areas[~boxy & ~furniture] > 0.02 * areas.max()).any():
+        furniture |= boxy
+    return [blob for blob, left_out in zip(found, furniture, strict=True) if not left_out]

@@ -9,7 +9,7 @@ from datasets.preview import colour_bands
 from datasets.scans import Scan
 from datasets.segmentation import thresholds
 from datasets.segmentation.foreground import foreground
-from datasets.segmentation.materials import is_flesh, is_white_panel
+from datasets.segmentation.materials import is_flesh, without_furniture
 from datasets.segmentation.order import numbered
 from datasets.segmentation.shapes import Blob, Mask, blobs, dilated, eroded
 from datasets.segmentation.touching import mend_creases, split
@@ -32,16 +32,18 @@ def segment(scan: Scan) -> list[Fruit]:
     if options.method == "whole_frame":
         return _whole_frame(scan, allowed)
     mask = _foreground(scan, allowed) & allowed
-    if options.method == "auto" and mask.mean() < _BLEMISH and _is_close_up(scan, ~mask & allowed):
+    if options.method == "auto" and mask.mean() < _BLEMISH and _is_close_up(scan):
         return _whole_frame(scan, allowed)
 
     step = scan.sketch.step
     least = -(-options.min_area // step**2) if options.min_area else min(_DUST, 1 + mask.size // 50)
     mask &= dilated(eroded(mask, 1), 2)  # parts specks and hairlines from the fruit
     found = sorted(blobs(mask, least), key=lambda blob: -blob.area)[:MAX_FRUIT]
-    found = mend_creases(_without_furniture(scan, found))
-    found = [part for blob in found for part in (split(blob) if options.split_touching else [blob.filled])]
-    found = _outermost([blob for blob in found if blob.area >= least], mask.shape)
+    found = mend_creases(without_furniture(scan.sketch.planes, found, is_reflectance=scan.units == "reflectance"))
+    if options.split_touching:
+        brightness = scan.sketch.planes.mean(axis=0)
+        found = [part for blob in found for part in split(blob, brightness)]
+    found = _outermost([blob.filled for blob in found if blob.area >= least], mask.shape)
     if options.min_area is None:
         found = _without_crumbs(found)
     fruit = [_at_full_size(scan, blob) for blob in found[:MAX_FRUIT]]
@@ -77,21 +79,12 @@ def _whole_frame(scan: Scan, allowed: Mask) -> list[Fruit]:
     return [_at_full_size(scan, Blob(0, 0, allowed))] if allowed.any() else []
 
 
-def _is_close_up(scan: Scan, background: Mask) -> bool:
+def _is_close_up(scan: Scan) -> bool:
     """With no background in view, what was taken for it is the fruit."""
-    if scan.units != "reflectance" or scan.wavelengths_nm is None or not background.any():
+    if scan.units != "reflectance" or scan.wavelengths_nm is None:
         return False
     rows, columns = (slice(side // 12, None, max(1, side // 6)) for side in (scan.height, scan.width))
-    spectrum = np.median(scan.calibration.correction.read(rows, columns), axis=(0, 1))
-    return is_flesh(spectrum, scan.wavelengths_nm)
-
-
-def _without_furniture(scan: Scan, found: list[Blob]) -> list[Blob]:
-    """White panels are never fruit. Nor are labels, rulers and rails, where rounder things lie beside them."""
-    is_reflectance = scan.units == "reflectance"
-    found = [blob for blob in found if not (is_reflectance and is_white_panel(scan.sketch.planes, blob))]
-    rounded = [blob for blob in found if not blob.is_rectangular]
-    return rounded if rounded and rounded[0].area > _CRUMB * found[0].area else found
+    return bool(is_flesh(scan.calibration.correction.read(rows, columns), scan.wavelengths_nm).mean() > 0.8)
 
 
 def _outermost(found: list[Blob], shape: tuple[int, ...]) -> list[Blob]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import cv2
 import numpy as np
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 Mask = NDArray[np.bool_]
 Plane = NDArray[np.float32]
 
+_SMOOTH = 0.15  # of the radius: the deepest dent
 _RECTANGULAR = 0.92  # the share of its tightest box that a shape fills; an ellipse fills 0.785
 
 
@@ -18,6 +19,12 @@ def as_bytes(mask: Mask) -> NDArray[np.uint8]:
     return np.ascontiguousarray(mask).view(np.uint8)
 
 
+def some(values: NDArray[np.float32]) -> NDArray[np.float32]:
+    """Enough of them for a quantile."""
+    return values[:: 1 + len(values) // 4096]
+
+
+@cache
 def disc(radius: int) -> NDArray[np.uint8]:
     down, across = np.ogrid[-radius : radius + 1, -radius : radius + 1]
     return as_bytes(down**2 + across**2 <= radius * (radius + 0.5))
@@ -80,6 +87,16 @@ class Blob:
         """The depth of the outline's deepest dent."""
         return float(depth(self.hull.mask)[~self.filled.mask].max(initial=0))
 
+    def dents(self, deeper_than: float) -> int:
+        inside_hull = depth(self.hull.mask)
+        bays = blobs(self.hull.mask & ~self.filled.mask)
+        return sum(inside_hull[bay.window][bay.mask].max() > deeper_than for bay in bays)
+
+    @property
+    def is_smooth(self) -> bool:
+        """As one plain fruit is, with no neck and no bite."""
+        return self.notch <= max(2, _SMOOTH * self.radius)
+
     @property
     def solidity(self) -> float:
         return self.area / self.hull.area
@@ -91,9 +108,9 @@ class Blob:
         enclosed = sum(cv2.contourArea(contour) for contour in self._contours)
         return min(one, other) >= 4 and enclosed >= _RECTANGULAR * one * other
 
-    def within(self, mask: Mask) -> list["Blob"]:
+    def within(self, mask: Mask, least_area: int = 1) -> list["Blob"]:
         """The connected parts of a mask that is laid over this blob's box."""
-        return [Blob(self.top + one.top, self.left + one.left, one.mask) for one in blobs(mask)]
+        return [Blob(self.top + one.top, self.left + one.left, one.mask) for one in blobs(mask, least_area)]
 
     def on(self, shape: tuple[int, ...]) -> Mask:
         frame = np.zeros(shape, bool)

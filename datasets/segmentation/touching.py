@@ -1,37 +1,60 @@
 """Cuts touching fruit apart at their necks, and leaves long or creased fruit whole."""
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from datasets.segmentation.shapes import Blob, Mask, blobs, depth, dilated, eroded, joined
+from datasets.segmentation.shapes import Blob, Mask, Plane, blobs, depth, dilated, disc, eroded, joined
 
 _NECK = 0.84  # a neck is at most this share of the width of the smaller fruit beside it
-_SMOOTH = 0.15  # of its radius: the deepest dent in the outline of one plain fruit
 _STALK = 0.3  # of the largest radius in a cluster: anything thinner is a stalk or a leaf
 _WORKING_RADIUS = 24  # larger fruit are cut on a coarser grid
+_SEAM = 0.88  # of the brightness on either side
 _CREASE = 0.3  # of a half's radius
 
 
-def split(blob: Blob) -> list[Blob]:
-    if blob.notch <= max(2, _SMOOTH * blob.radius):
-        return [blob.filled]
-    # The gap amid touching fruit is a hole with hollow sides that borders three or more. Others are spots.
-    gaps = [
-        hole
-        for hole in blobs(blob.filled.mask & ~blob.mask, least_area=3)
-        if hole.solidity < 0.9 or hole.area < 0.15 * blob.radius**2
-    ]
+def split(blob: Blob, brightness: Plane) -> list[Blob]:
+    """Holes are spots on a fruit, or gaps amid several. Round ones count as gaps only where nothing else cuts."""
+    parts = [piece for part in _cut(blob, round_gaps=False) for piece in _cut(part, round_gaps=True)]
+    return [piece for part in parts for piece in _cut_at_seams(part, brightness[part.window])]
+
+
+def _cut(blob: Blob, *, round_gaps: bool) -> list[Blob]:
+    if blob.is_smooth:
+        return [blob]
+    holes = blobs(blob.filled.mask & ~blob.mask, least_area=2)
+    gaps = [hole for hole in holes if round_gaps or hole.solidity < 0.9]
+    if round_gaps and not gaps:
+        return [blob]
     while True:
         mask = blob.filled.mask.copy()
         for gap in gaps:
             mask[gap.window] &= ~gap.mask
         labels = _basins(mask)
-        between = [gap for gap in gaps if _neighbours(gap, labels) >= 3]
+        between = [gap for gap in gaps if _neighbours(gap, labels) >= 3]  # two fruit enclose nothing
         if len(between) == len(gaps):
             break
         gaps = between
-    parts = (blob.within(labels == label) for label in range(1, labels.max() + 1))
-    return [max(found, key=lambda part: part.area).filled for found in parts if found]
+    return _parts(blob, labels)
+
+
+def _cut_at_seams(blob: Blob, brightness: Plane) -> list[Blob]:
+    """A heap has no necks, but dark seams. The cut stands only if it gives several fruit-like shapes."""
+    if blob.is_smooth or (whole := blob.filled).dents(max(2, 0.2 * whole.radius)) < 2:
+        return [blob]
+    around = cv2.morphologyEx(brightness, cv2.MORPH_CLOSE, disc(int(np.clip(0.35 * whole.radius, 2, 12))))
+    tops = _basins(whole.mask & (brightness > _SEAM * around))
+    areas = np.bincount(_flooded(brightness, tops, whole.mask).ravel())
+    tops[areas[tops] < 0.3 * areas[1:].max(initial=0)] = 0
+    parts = mend_creases(_parts(whole, _flooded(brightness, tops, whole.mask)))
+    plump = sum(part.area for part in parts if part.solidity > 0.8 and part.area < 7 * part.radius**2)
+    convincing = plump > 0.75 * whole.area and max(part.area for part in parts) < 0.65 * whole.area
+    return parts if convincing else [blob]
+
+
+def _parts(blob: Blob, labels: NDArray[np.int32]) -> list[Blob]:
+    parts = (blob.within((labels == label) & blob.mask) for label in range(1, labels.max() + 1))
+    return [max(found, key=lambda part: part.area) for found in parts if found]
 
 
 def _neighbours(gap: Blob, labels: NDArray[np.int32]) -> int:
@@ -43,7 +66,6 @@ def _basins(mask: Mask) -> NDArray[np.int32]:
     """A watershed of the depth, from each summit that a real neck parts from every higher one."""
     from skimage.measure import label
     from skimage.morphology import local_maxima, reconstruction
-    from skimage.segmentation import watershed
 
     depths = depth(mask)
     step = max(1, int(depths.max() / _WORKING_RADIUS))
@@ -56,7 +78,13 @@ def _basins(mask: Mask) -> NDArray[np.int32]:
         return mask.astype(np.int32)
     markers = np.zeros(mask.shape, np.int32)
     markers[::step, ::step] = seeds
-    return watershed(-depths, markers, mask=mask)
+    return _flooded(depths, markers, mask)
+
+
+def _flooded(heights: Plane, markers: NDArray[np.int32], mask: Mask) -> NDArray[np.int32]:
+    from skimage.segmentation import watershed
+
+    return watershed(-heights, markers, mask=mask)
 
 
 def mend_creases(found: list[Blob]) -> list[Blob]:
