@@ -86,9 +86,16 @@ def read(files: Sequence[NamedFile], settings: ScanSettings) -> StoredCube:
     )
 
 
-def _layout(header: Header) -> _Layout:
+def stored_values(header: Header, data: NamedFile) -> NDArray[Any]:
+    """Lines, samples and bands as stored, of an image or a spectral library."""
+    layout = _layout(header, library_allowed=True)
+    _check_length(header, data, layout)
+    return _load(header, data, layout)
+
+
+def _layout(header: Header, *, library_allowed: bool = False) -> _Layout:
     file_type = (header.text("file type") or "").lower()
-    if "spectral library" in file_type:
+    if "spectral library" in file_type and not library_allowed:
         raise InputError(
             "not_a_cube", f"{header.name} is an ENVI spectral library, not an image. Send a scan instead."
         )
