@@ -88,9 +88,9 @@ class Accepts(BaseModel):
         if not (covered := _covered(grid, wavelengths_nm)).all():
             raise InputError(
                 "wrong_bands",
-                f"{name} has {theirs}, but the model takes {self}. It has no band close to {(~covered).sum()} "
-                f"of those, the first at {grid[~covered][0]:g} nm. Use a camera that covers them, or train "
-                "a model on these bands.",
+                f"{name} has {theirs}, but the model takes {self}. It has no band close to "
+                f"{(~covered).sum()} of those, the first at {grid[~covered][0]:g} nm. Use a camera that "
+                "covers them, or train a model on these bands.",
             )
         order = np.argsort(wavelengths_nm)
         weights = np.empty((bands, len(grid)), np.float32)
@@ -114,8 +114,8 @@ def common_ground(cases: Sequence[Case]) -> Accepts:
     if len(by_units) > 1:
         raise InputError(
             "mixed_units",
-            f"Sample {by_units['counts']} is in raw counts, but sample {by_units['reflectance']} is reflectance. "
-            "Attach white and dark references to the raw scans, or remove those scans.",
+            f"Sample {by_units['counts']} is in raw counts, but sample {by_units['reflectance']} is "
+            "reflectance. Attach white and dark references to the raw scans, or remove those scans.",
         )
     first, grid, bands = grids.pop(counts.most_common(1)[0][0])
     kept = np.ones(bands, bool)

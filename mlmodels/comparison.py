@@ -41,7 +41,7 @@ def rank(reports: Sequence[Report], names: Sequence[str] | None = None) -> Ranki
     if not keys or len({tuple(some[key].label for key in keys) for some in answers}) > 1:
         raise InputError(
             "not_comparable",
-            "These models were not validated on the same fruit and labels. Train them together, on one split.",
+            "These models were not validated on the same fruit and labels. Train them on one split.",
         )
     by_class = bool(reports[0].classes)
     losses = np.array(

@@ -30,7 +30,7 @@ def correct(model: Model, cases: Sequence[Case], progress: Progress) -> tuple[Mo
     if (count := len({case.sample for case in cases})) < MIN_SAMPLES:
         raise InputError(
             "too_few_labels",
-            f"A correction needs at least {MIN_SAMPLES} labelled fruit, and there are {count}. Ten are better.",
+            f"A correction needs at least {MIN_SAMPLES} labelled fruit, and there are {count}. Label more.",
         )
     inputs, before = answer_cases(model.amended(correction=None), cases, progress)
     answers, labels, samples = np.array([one.value for one in before]), inputs.targets([]), inputs.samples

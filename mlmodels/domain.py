@@ -57,7 +57,7 @@ class Domain:
         return np.all(self.distances(spectra) <= self.limits, axis=1)
 
 
-def _pca(spectra: Floats, count: int) -> Domain:
+def _pca(spectra: Spectra, count: int) -> Domain:
     centre = spectra.mean(axis=0)
     centred = spectra - centre
     # A few rounds of subspace iteration find the leading axes at a small part of a full SVD's cost.

@@ -48,8 +48,8 @@ def _label(model: Model, case: Case) -> str | float:
     if isinstance(case.label, str) != bool(classes) or not (classes or math.isfinite(float(case.label))):
         raise InputError(
             "bad_label",
-            f"{target.name} of sample {case.sample} is {case.label!r}, but the model predicts a {target.kind}. "
-            "Use a dataset that records it in the same way.",
+            f"{target.name} of sample {case.sample} is {case.label!r}, but the model predicts a "
+            f"{target.kind}. Use a dataset that records it in the same way.",
         )
     if not classes or case.label in classes:
         return case.label

@@ -48,7 +48,7 @@ class Frame:
         return Square(alignment((sums + _FILL_WEIGHT * mean) / (weights + _FILL_WEIGHT)), inside)
 
     def restore(self, values: Floats, known: Mask, mask: Mask) -> Floats:
-        """`values` (side, side) at the size of `mask`, taken from where they are `known`. NaN off the fruit."""
+        """`values` (side, side) at the size of `mask`, from where they are `known`. NaN off the fruit."""
         rows, columns = self._window(mask)
         values, known = np.where(known, values, 0)[rows, columns], known[rows, columns]
         down, across = (_weights(*sizes) for sizes in zip(known.shape, mask.shape, strict=True))

@@ -14,7 +14,7 @@ from datasets.scans import Scan
 
 _PAPER, _TEXT = (16, 20, 24), (226, 232, 238)
 _CLOSE_UP, _MARGIN, _TITLE, _BAR = 288, 14, 34, 54
-_CALM_GREY = (120, 120, 120)
+_CALM_GREY, _DIMMED = (120, 120, 120), [round(0.68 * shade) for shade in range(256)]
 
 
 @dataclass(frozen=True)
@@ -29,8 +29,8 @@ class HeatPictures:
     def __init__(self, scan: Scan, legend: Legend | None) -> None:
         self.canvas, self.legend = Canvas(scan), legend
         self.tags: list[tuple[Fruit, str]] = []
-        # Under heat the scan is grey, so that all colour means something.
-        self.grey = self.canvas.image.convert("L") if legend else None
+        # Under heat the scan is a dim grey, so that all colour and brightness mean something.
+        self.grey = self.canvas.image.convert("L").point(_DIMMED) if legend else None
         if self.grey:
             self.canvas.image = self.grey.convert("RGB")
 
@@ -74,17 +74,17 @@ class HeatPictures:
         levels = np.clip(np.nan_to_num((heat - low) * (255 / (high - low))), 0, 255).astype(np.uint8)
         # Carried a little past the edge, so that enlarging draws no cold rim.
         levels = np.where(mask, levels, cv2.dilate(levels, np.ones((3, 3), np.uint8)))
-        layer = (
-            _colours(self.legend.measures)[cv2.resize(levels, size)].view(np.uint8).reshape(*size[::-1], 4)
-        )
+        packed = np.take(_colours(self.legend.measures), np.asarray(cv2.resize(levels, size), np.uint8))
+        layer = packed[..., None].view(np.uint8)
         alpha = cv2.multiply(layer[..., 3], _stencil(mask, size), scale=1 / 255)
         image.paste(Image.fromarray(layer), corner, Image.fromarray(alpha))
 
 
 def _stencil(mask: NDArray[np.bool_], size: tuple[int, int]) -> NDArray[np.uint8]:
     """The mask at another size, with its steps smoothed away."""
-    soft = cv2.resize(cv2.GaussianBlur(mask.astype(np.uint8) * 255, (3, 3), 0.7), size)
-    steepness = max(1.0, size[0] / mask.shape[1])
+    blurred = cv2.GaussianBlur(mask.astype(np.uint8) * 255, (5, 5), 0.9, borderType=cv2.BORDER_CONSTANT)
+    soft = cv2.resize(blurred, size, interpolation=cv2.INTER_CUBIC)
+    steepness = 1.5 * max(1.0, size[0] / mask.shape[1])
     return np.asarray(cv2.addWeighted(soft, steepness, soft, 0, 127.5 * (1 - steepness)), np.uint8)
 
 
@@ -95,7 +95,7 @@ def _colours(measures: bool) -> NDArray[np.uint32]:
     if measures:
         shades, alpha, name = share, np.full(256, 0.92), cv2.COLORMAP_VIRIDIS
     else:
-        shades, alpha, name = 0.25 + 0.7 * share, np.clip(2.4 * share - 0.12, 0, 0.88), cv2.COLORMAP_INFERNO
+        shades, alpha, name = 0.25 + 0.7 * share, np.clip(2.4 * share - 0.3, 0, 0.9), cv2.COLORMAP_INFERNO
     colours = cv2.applyColorMap((255 * shades).astype(np.uint8), name).reshape(256, 3)[:, ::-1]
     return np.column_stack([colours, 255 * alpha]).astype(np.uint8, order="C").view(np.uint32)[:, 0]
 

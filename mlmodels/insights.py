@@ -26,7 +26,7 @@ def importance(model: Model, inputs: Inputs) -> list[float]:
 
 
 def _effect_of_swapping(model: Model, spectra: NDArray[np.float32]) -> NDArray[np.float64]:
-    """Gives each spectrum another's values around one band. The edges fade, or a derivative would see steps."""
+    """Gives each spectrum another's values around one band. It fades in, or a derivative would see steps."""
     bands = np.arange(spectra.shape[1])
     centres = np.linspace(0, bands[-1], min(len(bands), _WINDOWS))
     before, difference = model.outputs(spectra), np.roll(spectra, 1, axis=0) - spectra
@@ -49,7 +49,7 @@ def heat_scale(model: Model, inputs: Inputs) -> tuple[float, float]:
         _, heat = model.look_at(square, explain=True)
         assert heat is not None
         peaks.append(heat[square.inside].max())
-    return 0, float(np.quantile(peaks, 0.6) or max(peaks) or 1)
+    return 0, float(np.quantile(peaks, 0.4) or max(peaks) or 1)
 
 
 def spectra_before(model: Model, inputs: Inputs) -> MeanSpectra:

@@ -145,7 +145,7 @@ class Model:
         if not np.isfinite(values).all():
             raise InputError(
                 "unusable_values",
-                "The values lie so far from those in training that the model has no answer. Check their units.",
+                "The values are so unlike those in training that the model has no answer. Check their units.",
             )
         return values if correction is None else np.asarray(correction.slope * values + correction.bias)
 
@@ -163,11 +163,13 @@ class Model:
         ]
 
     def _pixel_map(self, crop: Crop, alignment: Alignment, output: Floats) -> NDArray[np.float32]:
-        """The number at each pixel, or the probability of a defect, or else of the fruit's own class."""
+        """At each pixel: the number, or the lead of a defect over sound, or the answer's probability."""
         pixels, inside = _MAP_FRAME.fit(crop, alignment)
         answers, sound = self.outputs(pixels), self.manifest.sound_index
-        if self.manifest.classes:
-            answers = answers[:, output.argmax()] if sound is None else 1 - answers[:, sound]
+        if sound is not None:
+            answers = np.delete(answers, sound, axis=1).max(axis=1) - answers[:, sound]
+        elif self.manifest.classes:
+            answers = answers[:, output.argmax()]
         values = np.zeros(inside.shape, np.float32)
         values[inside] = answers
         return _MAP_FRAME.restore(values, inside, crop.mask)

@@ -23,7 +23,8 @@ def model_card(manifest: Manifest) -> str:
         )
     if correction := manifest.correction:
         facts.append(
-            f"Corrected from {correction.samples} fruit: slope {correction.slope:.4g}, bias {correction.bias:.4g}."
+            f"Corrected on {correction.samples} fruit: slope {correction.slope:.4g}, "
+            f"bias {correction.bias:.4g}."
         )
     facts.append(f"Takes {accepts}{f', as {accepts.units}' if accepts.units else ''}.")
     names = _CLASS_FIGURES if manifest.classes else _NUMBER_FIGURES
@@ -45,7 +46,7 @@ def model_card(manifest: Manifest) -> str:
             if figures
         ),
         "",
-        "They hold for fruit and cameras like those in training. Do not trust an answer whose `in_domain` is false.",
+        "They hold for fruit and cameras like those in training. Trust no answer whose `in_domain` is false.",
         "",
         "## Use",
         "",

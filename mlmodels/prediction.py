@@ -39,7 +39,7 @@ class Prediction:
     heatmap: HeatmapKind | None = None
 
     def export(self, save: Save) -> dict[str, Any]:
-        pictures = self.scan and HeatPictures(self.scan, self._legend())
+        pictures = HeatPictures(self.scan, self._legend()) if self.scan else None
         results = [self._export(result, pictures, save) for result in self.results]
         return {
             "overlay": pictures and save("overlay.png", pictures.overlay()),
@@ -79,7 +79,7 @@ class Prediction:
             answer = f"{result.value} {result.probabilities[str(result.value)]:.0%}"
         else:
             answer = f"{self.manifest.rounded(float(result.value))} {self.manifest.target.unit}".strip()
-        return f"{result.position}  {'' if result.in_domain else '(?) '}{answer}"
+        return f"#{result.position} {'' if result.in_domain else '(?) '}{answer}"
 
     def _legend(self) -> Legend | None:
         manifest = self.manifest
@@ -92,6 +92,4 @@ class Prediction:
         subject = (
             "a defect" if manifest.sound_class else "the answer" if manifest.classes else "a higher value"
         )
-        if self.heatmap == "pixel_map":
-            return Legend(f"Probability of {subject}", manifest.heat_scale, ("0", "1"))
         return Legend(f"Evidence of {subject}", manifest.heat_scale, ("none", "strong"))

@@ -117,16 +117,20 @@ class _Recipe:
         if len(set(labels)) < 2 or inputs.samples.max() < 1:
             raise InputError(
                 "bad_split",
-                f"Once the test fruit and one fold are set aside, the rest do not differ in {target.name}, so "
+                f"With the test fruit and one fold set aside, the rest do not differ in {target.name}, so "
                 "there is nothing to learn. Choose another split, or label more fruit.",
             )
         classes = sorted(set(map(str, labels))) if target.kind == "class" else []
+        sound = _sound_class(classes, self.options.sound_class)
         particular: dict[str, Any] = {"samples": inputs.samples}
         if inputs.squares is not None:
             # A class that this fold never learned has no loss to plot.
             if watched and classes:
                 watched = watched[np.array([case.label in classes for case in watched.cases])]
-            particular = {"watched": (watched.squares, watched.targets(classes)) if watched else None}
+            particular = {
+                "watched": (watched.squares, watched.targets(classes)) if watched else None,
+                "sound": None if sound is None else classes.index(sound),
+            }
         predictor = self.method.load().fit(
             inputs.spectra if inputs.squares is None else inputs.squares,
             inputs.targets(classes),
@@ -142,7 +146,7 @@ class _Recipe:
             options=self.options.model_dump(mode="json"),
             target=target,
             classes=classes,
-            sound_class=_sound_class(classes, self.options.sound_class),
+            sound_class=sound,
             accepts=self.accepts,
             scan_settings=dict(self.training_set.scan_settings),
             guess=statistics.mode(sorted(map(str, labels)))

@@ -1,4 +1,7 @@
-"""`sstn`: a spectral-spatial transformer, after Zhao and others (2025), doi 10.3964/j.issn.1000-0593(2025)05-1310-09."""
+"""`sstn`: a spectral-spatial transformer.
+
+After Zhao and others (2025), doi 10.3964/j.issn.1000-0593(2025)05-1310-09.
+"""
 
 from typing import Any
 
@@ -66,14 +69,16 @@ class Sstn(nn.Module):
             [gradient] = torch.autograd.grad(scores @ self._direction(scores.detach(), sound), corrected)
         return (gradient.abs().sum(0) * corrected.std(0, correction=0)).detach()
 
-    def examples(self, squares: Squares, targets: NDArray[np.number]) -> Examples:
+    def examples(self, squares: Squares, targets: NDArray[np.number], sound: int | None) -> Examples:
         images = Shelf()
         for square in squares:
             images.append(self.features(square).cpu().numpy())
         wanted = torch.from_numpy(targets).to(device_of(self))
-        return Examples(
-            images, wanted if self.class_count else ((wanted - self.centre) / self.spread).float()
-        )
+        if not self.class_count:
+            standard = ((wanted - self.centre) / self.spread).float()[:, None]
+            return Examples(images, standard, standard.new_zeros(1))
+        each = torch.eye(self.class_count, device=wanted.device)
+        return Examples(images, each[wanted], each.mean(0) if sound is None else each[sound])
 
     def _output(self, scores: Tensor) -> Tensor:
         return scores.double().softmax(0) if self.class_count else self.centre + self.spread * scores[0]
@@ -93,7 +98,7 @@ def frame(options: SstnOptions) -> Frame:
 
 
 def build(config: dict[str, Any]) -> Sstn:
-    """An empty predictor to load a state into. It has no storage, so a stranger's config can allocate nothing."""
+    """An empty predictor to load a state into. It has no storage, so no config can fill the memory."""
     with torch.device("meta"):
         return Sstn(_Config.model_validate(config))
 
@@ -104,6 +109,7 @@ def fit(
     *,
     watched: tuple[Squares, NDArray[np.number]] | None,
     class_count: int,
+    sound: int | None,
     wavelengths_nm: NDArray[np.float64] | None,
     options: SstnOptions,
     seed: int,
@@ -116,11 +122,12 @@ def fit(
     if not class_count:
         predictor.centre.fill_(float(targets.mean()))
         predictor.spread.fill_(float(targets.std()) or 1)
-    predictor.features.fit(squares, wavelengths_nm, seed)
+    usual = squares if sound is None else squares[np.flatnonzero(targets == sound)]
+    predictor.features.fit(squares, usual, wavelengths_nm, seed)
     curves = descend(
         predictor.network,
-        predictor.examples(squares, targets),
-        watched and predictor.examples(*watched),
+        predictor.examples(squares, targets, sound),
+        watched and predictor.examples(*watched, sound),
         options,
         np.random.default_rng(seed),
         progress,

@@ -17,13 +17,15 @@ from mlmodels.shelf import Shelf
 BATCH = 16
 _STEPS, _FEWEST_EPOCHS, _MOST_EPOCHS = 360, 8, 60
 _WARM_UP = 0.1
+_FADED_COPIES, _FADE = 3, 0.15
 _SMOOTHING = 0.02  # keeps probabilities short of certainty
 
 
 @dataclass(frozen=True, eq=False)
 class Examples:
     images: Shelf
-    wanted: Tensor  # class indices, or standardised numbers
+    wanted: Tensor  # example, output: one-hot classes, or one standardised number
+    neutral: Tensor  # output: the right answer for an image with no evidence in it
 
     def batch(self, rows: list[int]) -> tuple[Tensor, Tensor]:
         return torch.from_numpy(self.images.stack(rows)).to(self.wanted.device), self.wanted[rows]
@@ -37,7 +39,7 @@ def descend(
     random: np.random.Generator,
     progress: Progress,
 ) -> dict[str, list[float]]:
-    """Gives the curves. `watched` is only plotted: nothing is chosen by it, so it stays fit to validate on."""
+    """Gives the curves. `watched` is only plotted: it decides nothing, so it stays fit to validate on."""
     count = len(training.images)
     batches = math.ceil(count / BATCH)
     epochs = options.epochs or int(np.clip(_STEPS // batches, _FEWEST_EPOCHS, _MOST_EPOCHS))
@@ -51,13 +53,15 @@ def descend(
             rate = min(done / _WARM_UP, (1 + math.cos(math.pi * done)) / 2)
             optimiser.param_groups[0]["lr"] = options.learning_rate * rate
             images, wanted = training.batch(rows.tolist())
+            if options.augment:
+                images, wanted = _with_faded_copies(_moved(images, random), wanted, training.neutral, random)
             optimiser.zero_grad()
             with torch.enable_grad():
-                scored = network(_moved(images, random) if options.augment else images)
+                scored = network(images)
                 _loss(scored, wanted).backward()
             nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
             optimiser.step()
-            scores.append(scored.detach())
+            scores.append(scored.detach()[: len(rows)])
         curves["epochs"].append(epoch + 1)
         _record(curves, "training", torch.cat(scores), training.wanted[order.tolist()])
         if not math.isfinite(curves["training_loss"][-1]):
@@ -69,8 +73,8 @@ def descend(
 
 
 def _loss(scores: Tensor, wanted: Tensor) -> Tensor:
-    if wanted.is_floating_point():
-        return functional.mse_loss(scores[:, 0], wanted)
+    if scores.shape[1] == 1:
+        return functional.mse_loss(scores, wanted)
     return functional.cross_entropy(scores, wanted, label_smoothing=_SMOOTHING)
 
 
@@ -82,8 +86,19 @@ def _scores(network: nn.Module, examples: Examples) -> Tensor:
 
 def _record(curves: dict[str, list[float]], side: str, scores: Tensor, wanted: Tensor) -> None:
     curves[f"{side}_loss"].append(_loss(scores, wanted).item())
-    if not wanted.is_floating_point():
-        curves[f"{side}_accuracy"].append((scores.argmax(1) == wanted).float().mean().item())
+    if scores.shape[1] > 1:
+        curves[f"{side}_accuracy"].append((scores.argmax(1) == wanted.argmax(1)).float().mean().item())
+
+
+def _with_faded_copies(
+    images: Tensor, wanted: Tensor, neutral: Tensor, random: np.random.Generator
+) -> tuple[Tensor, Tensor]:
+    """Teaches that a masked part holds no evidence. Score-CAM assumes so, and whole fruit never show it."""
+    some = images[:_FADED_COPIES]
+    coarse = torch.from_numpy(random.random((len(some), 1, 4, 4))).to(images)
+    masks = functional.interpolate(coarse, images.shape[1:3], mode="bilinear").permute(0, 2, 3, 1)
+    strength = torch.where((wanted[: len(some)] == neutral).all(1), 1, _FADE).view(-1, 1, 1, 1)
+    return torch.cat([images, some * masks * strength]), torch.cat([wanted, neutral.expand(len(some), -1)])
 
 
 def _moved(images: Tensor, random: np.random.Generator) -> Tensor:

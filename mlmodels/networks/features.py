@@ -21,7 +21,7 @@ _MOST_DEVIATIONS = 10.0  # one odd pixel must not decide a fruit
 class PixelFeatures(nn.Module):
     """Corrects each spectrum, projects it on MNF components (Green and others, 1988) and standardises it.
 
-    SNV removes a pixel's level and contrast, so they come back as two channels, with a third for the outline.
+    SNV removes a pixel's level and contrast, so they come back as two channels. A third is the outline.
     Everything off the fruit is zero.
     """
 
@@ -55,9 +55,7 @@ class PixelFeatures(nn.Module):
         return centred / contrast.clamp(min=_TINY), torch.cat([level, contrast, torch.ones_like(level)], 1)
 
     def standardise(self, corrected: Tensor, aside: Tensor) -> Tensor:
-        channels = corrected @ self.projection if self.components else corrected
-        channels = torch.cat([channels, aside], 1) if self.snv else channels
-        standard = torch.addcmul(-self.mean * self.factor, channels, self.factor)
+        standard = torch.addcmul(-self.mean * self.factor, self._channels(corrected, aside), self.factor)
         return standard.clamp_(-_MOST_DEVIATIONS, _MOST_DEVIATIONS)
 
     def lay_out(self, channels: Tensor, square: Square) -> Tensor:
@@ -65,28 +63,37 @@ class PixelFeatures(nn.Module):
         laid_out = channels.new_zeros(square.inside.size, self.channels).index_copy_(0, places, channels)
         return laid_out.view(*square.inside.shape, -1)
 
-    def fit(self, squares: Squares, wavelengths_nm: NDArray[np.float64] | None, seed: int) -> None:
+    def fit(
+        self, squares: Squares, usual: Squares, wavelengths_nm: NDArray[np.float64] | None, seed: int
+    ) -> None:
+        """Zero becomes the typical pixel of the `usual` fruit, so that masking leaves sound flesh."""
         if not self.snv:
             matrix = savitzky_golay_matrix(len(self.derivative), _DERIVATIVE_WINDOW, 2, 1, wavelengths_nm)
             self.derivative.copy_(torch.from_numpy(matrix))
-        spectra, neighbours, aside = self._sample(squares, np.random.default_rng(seed))
+        random = np.random.default_rng(seed)
+        spectra, neighbours, aside = self._sample(squares, _FITTING_PIXELS, random)
         if self.components:
             self.projection.copy_(_mnf(spectra, spectra - neighbours, self.components))
-            spectra = spectra @ self.projection
-        channels = torch.cat([spectra, aside], 1)
-        self.mean.copy_(channels.mean(0))
-        spread = channels.std(0, correction=0)
+        spread = self._channels(spectra, aside).std(0, correction=0)
+        spectra, _, aside = self._sample(usual, _FITTING_PIXELS // 5, random)
+        self.mean.copy_(self._channels(spectra, aside).median(0).values)
         # In MNF's units noise is 1, so a component far below that holds only rounding.
         spread[: self.components].clamp_(min=0.5)
         self.factor.copy_(1 / torch.where(spread > 1e-5 * self.mean.abs() + _TINY, spread, 1))
         if self.snv:
             self.mean[-1] = 0
 
-    def _sample(self, squares: Squares, random: np.random.Generator) -> tuple[Tensor, Tensor, Tensor]:
+    def _channels(self, corrected: Tensor, aside: Tensor) -> Tensor:
+        channels = corrected @ self.projection if self.components else corrected
+        return torch.cat([channels, aside], 1) if self.snv else channels
+
+    def _sample(
+        self, squares: Squares, count: int, random: np.random.Generator
+    ) -> tuple[Tensor, Tensor, Tensor]:
         """Some corrected pixels of every fruit, the pixel next to each, and their channels kept aside."""
         parts = []
         for pixels, inside in squares:
-            first = random.permutation(len(pixels))[: -(-_FITTING_PIXELS // len(squares))]
+            first = random.permutation(len(pixels))[: -(-count // len(squares))]
             places = np.flatnonzero(inside)
             touching = np.append(np.diff(places) == 1, False)
             corrected, aside = self.correct(Square(pixels[np.r_[first, first + touching[first]]], inside))

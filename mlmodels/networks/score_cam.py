@@ -33,7 +33,8 @@ class ScoreCam:
         """Where the image (side, side) raises `scores @ direction`.
 
         `paper` weighs each feature map by its mask's score less an empty image's, and `softmax` as
-        pytorch-grad-cam does. `centred` weighs the masks themselves, by their score less the average mask's.
+        pytorch-grad-cam does. `centred` weighs the masks themselves, by their score less the average mask's:
+        it is how much more the helpful masks let through than the others do, from 0 to about 1.
         """
         # Both published forms stretch the maps from corner to corner, which shifts them off their patches.
         masks = self._enlarged(self.maps, "bilinear", corners=weighting != "centred")
@@ -41,7 +42,8 @@ class ScoreCam:
         stretch = 1 / (high - low + 1e-8)
         scores = self._masked_scores(masks.sub_(low).mul_(stretch)) @ direction
         if weighting == "centred":
-            heat = torch.tensordot((scores - scores.mean()) / len(scores), (self.maps - low) * stretch, 1)
+            weights = 2 * functional.normalize(scores - scores.mean(), p=1, dim=0)
+            heat = torch.tensordot(weights, (self.maps - low) * stretch, 1)
             return self._enlarged(heat[None], "bicubic")[0].relu()
         if weighting == "paper":
             weights = scores - self._masked_scores(torch.zeros_like(masks[:1])) @ direction

@@ -34,12 +34,12 @@ class SstnOptions(Options):
     side: int = Field(32, ge=8, le=160, description="Each fruit is fitted into a square of this many pixels.")
     enlarge: bool = Field(True, description="Scale a small fruit up to fill the square.")
     patch: int = Field(4, ge=2, le=40, description="The side of a patch, in pixels. It must divide side.")
-    width: int = Field(48, ge=8, le=256, multiple_of=4, description="Features for each patch.")
+    width: int = Field(32, ge=8, le=256, multiple_of=4, description="Features for each patch.")
     depth: int = Field(2, ge=1, le=8, description="Transformer layers.")
     pooling: Literal["mean", "mean_and_peak"] = Field(
         "mean_and_peak", description="How patches are summed up. The peak lets one small defect count."
     )
-    augment: bool = Field(True, description="Turn, flip, shift and scale the fruit while training.")
+    augment: bool = Field(True, description="Turn, flip, shift, scale and fade the fruit while training.")
     epochs: int | None = Field(
         None, ge=1, le=2000, description="Passes over the fruit. By default, fewer for a larger set."
     )
