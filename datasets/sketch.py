@@ -28,10 +28,14 @@ def spread_bands(cube: Cube) -> NDArray[np.intp]:
     return inner[(len(inner) - 1) % step // 2 :: step]
 
 
+def sketch_step(cube: Cube) -> int:
+    return math.ceil(math.sqrt(cube.height * cube.width / _MOST_PIXELS))
+
+
 def draw_sketch(correction: Correction, bands: NDArray[np.intp] | None = None) -> Sketch:
     cube = correction.cube
     bands = spread_bands(cube) if bands is None else bands
-    step = math.ceil(math.sqrt(cube.height * cube.width / _MOST_PIXELS))
+    step = sketch_step(cube)
     rows, columns = (slice(min(step // 2, side - 1), None, step) for side in (cube.height, cube.width))
     planes = np.ascontiguousarray(correction.read(rows, columns, bands).transpose(2, 0, 1))
     return Sketch(planes, step, None if cube.wavelengths_nm is None else cube.wavelengths_nm[bands])

@@ -1,6 +1,7 @@
 """Decides how a scan becomes reflectance. Unusable references are failed checks, and it stays in counts."""
 
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,10 +16,14 @@ from datasets.calibration.references import (
 )
 from datasets.captures import Capture
 from datasets.cube import Cube
-from datasets.fruit import Fruit, Units
+from datasets.fruit import Units
 from datasets.problems import Check, InputError
 from datasets.readers import open_cube
 from datasets.scan_settings import PanelCurve, ScanSettings
+from datasets.sketch import sketch_step
+
+if TYPE_CHECKING:
+    from datasets.segmentation.shapes import Blob
 
 _HIGHEST_REFLECTANCE = 2.5  # of floats that state no scale, glare aside
 
@@ -29,7 +34,7 @@ class Calibration:
     units: Units
     checks: list[Check] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    panel: Fruit | None = None  # where a white panel lies in the scene
+    panel: "Blob | None" = None  # the white panel that was used, in the pixels of the scan's sketch
     highest_count: float = 0.0  # seen in the references: the sensor saturates no lower
     from_counts: bool = True
 
@@ -123,7 +128,8 @@ def _by_panel(cube: Cube, dark: Reference | None, settings: ScanSettings) -> Cal
     correction = Correction(
         cube, level, uniform(cube, spectrum), plain.dark, _panel_reflectance(cube, settings), floor
     )
-    notes = [f"Calibrated by the white panel at line {panel.box.top}, column {panel.box.left}."]
+    step = sketch_step(cube)
+    notes = [f"Calibrated by the white panel at line {panel.top * step}, column {panel.left * step}."]
     if dark is None:
         notes.append("With no dark reference, the dark level was taken as zero.")
     return Calibration(correction, "reflectance", [], notes, panel, float(spectrum.max()))

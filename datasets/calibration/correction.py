@@ -14,7 +14,8 @@ Level = NDArray[np.float32] | Cube
 
 _BLOCK_VALUES = 2**17  # stays in the processor's cache between the steps
 _FRAME_BLOCK_VALUES = 2**20
-_SENSOR_LEVELS = (255, 1023, 4095, 16383, 65520, 65535)  # 65520 is 12 bits shifted up to fill 16
+_SENSOR_LEVELS = (255, 1023, 4095, 16383, 32767, 65535)
+_NEARLY_FULL = 0.998  # some sensors stop a few counts short, or shift 12 bits up to 65,520
 
 
 def level_at(level: Level, rows: slice, columns: slice, bands: Bands) -> NDArray[np.float32]:
@@ -27,7 +28,7 @@ def uniform(cube: Cube, spectrum: NDArray[Any] | float) -> NDArray[np.float32]:
 
 def full_scale(highest: float) -> float:
     """The least level that a sensor which gave this value can saturate at."""
-    return next((level for level in _SENSOR_LEVELS if level >= highest), np.inf)
+    return next((_NEARLY_FULL * level for level in _SENSOR_LEVELS if level >= highest), np.inf)
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +71,7 @@ class Correction:
             _multiply_and_add(raw, factor, shift, block)
             missing = cube.missing(raw)
             if missing is not None or dead.any():
-                fill_gaps(block, dead if missing is None else missing | dead, axes)
+                _mend(block, dead, missing, axes)
         return values
 
     def _terms(
@@ -83,6 +84,21 @@ class Correction:
         factor = self.scale[bands] / np.where(dead, np.float32(np.inf), span)
         gain, offset = self.cube.gain_and_offset(bands)
         return factor * gain, (offset - dark) * factor, dead
+
+
+def _mend(
+    values: NDArray[np.float32],
+    dead: NDArray[np.bool_],
+    missing: NDArray[np.bool_] | None,
+    axes: tuple[int, int],
+) -> None:
+    """A pixel with no value in any band was blanked, as a removed background is, and stays blank."""
+    if missing is None:
+        fill_gaps(values, dead, axes)
+        return
+    blank = missing.all(axis=2, keepdims=True)
+    np.copyto(values, 0, where=blank)
+    fill_gaps(values, (missing | dead) & ~blank, axes)
 
 
 def _laid_out_like(values: NDArray[np.float32], term: NDArray[np.float32]) -> NDArray[np.float32]:

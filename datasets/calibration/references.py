@@ -150,7 +150,7 @@ def judge_white(
     is_counts = white.cube.stored.dtype.kind != "f" and white.cube.stored.gains is None
     level = stated_level or (full_scale(white.highest) if is_counts else np.inf)
     if (saturated := np.mean((whites >= level - 0.5) & (span > 0))) > 0.01:
-        detail = f"{saturated:.0%} of the white reference {white.name} is saturated at {level:g}."
+        detail = f"{saturated:.0%} of the white reference {white.name} is saturated."
         checks.append(Check("saturated_reference", f"{detail} Shorten the exposure and take it again."))
     if signal < dark_level or (is_counts and white.cube.stored.dtype.itemsize > 1 and signal < 200):
         detail = f"The white reference {white.name} is at most {signal:.0f} counts above the dark."

@@ -62,7 +62,9 @@ def read(files: Sequence[NamedFile], settings: ScanSettings) -> StoredCube:
     data = data_files[0]
     _check_length(header, data, layout)
 
-    flags = header.for_each_band("bbl", bands)
+    # A list that marks no band as bad says the same at any length, and some cameras miscount it.
+    has_bad_band = not re.fullmatch(r"[\s,]*(1(\.0*)?([\s,]+|$))*", header.text("bbl") or "")
+    flags = header.for_each_band("bbl", bands) if has_bad_band else None
     gains = header.for_each_band("data reflectance gain values", bands)
     kind = "data" if gains is None or not gains.any() else "data reflectance"
     scale = header.number("reflectance scale factor")

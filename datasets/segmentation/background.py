@@ -102,6 +102,7 @@ def _seeds(spectra: NDArray[np.float32], rim: Mask, corners: Mask) -> Mask:
     typical, spread = candidates[best], wide[best]
     # In a full box the commonest is fruit, which is shaded, and the even darkness between is the background.
     dark = (_size(candidates) < 0.45 * _size(typical)) & (narrow < 0.5 * spread)
+    dark &= candidates.std(axis=1) * _size(typical) < 0.7 * typical.std() * _size(candidates)  # greyer
     if spread > 0.06 * _size(typical) and dark.any():
         best = np.where(dark, narrow + _size(candidates), np.inf).argmin()
         typical, spread = candidates[best], narrow[best]

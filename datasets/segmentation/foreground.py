@@ -48,7 +48,8 @@ def _standing_out(seen: Contrast, allowed: Mask, faintest: float) -> Mask:
     if strong < max(faintest, _FAINTEST_OF_BACKGROUND * seen.level):
         return np.zeros_like(core)
     changed &= (seen.change > _FAINTEST * strong) | (
- (seen.change > 0.5 * _FAINTEST * strong) & (seen.tint > 2 * _SURE_TINT))
+        (seen.change > 0.5 * _FAINTEST * strong) & (seen.tint > 2 * _SURE_TINT)
+    )
     tint = float(np.quantile(tints[changes > 0.2 * strong], 0.85))
     if tint > max(_LEAST_TINT, 2 * seen.tint_noise):
         # Shadows, cups and rims are the background's own colour, lighter or darker.

@@ -31,7 +31,7 @@ def made_whole(coloured: Mask, changed: Mask) -> Mask:
     for blob in blobs(changed, _LEAST_AREA):
         part = Blob(blob.top, blob.left, coloured[blob.window] & blob.mask)
         if 0.3 * blob.area < part.area < 0.93 * blob.area and not part.is_smooth:
-            outline = blob.filled.mask & ~eroded(blob.filled.mask, 3, beyond=False)
+            outline = blob.filled.mask & (depth(blob.filled.mask) <= 3 + 0.08 * blob.filled.radius)
             if blob.filled.is_smooth and not blob.is_rectangular and part.mask[outline].mean() > 0.25:
                 coloured[blob.window] |= blob.mask
     return coloured
@@ -54,13 +54,13 @@ def trimmed(seen: Contrast, mask: Mask) -> Mask:
     """Optics blur an edge outwards. Only the outline is trimmed, so a dark patch stays part of its fruit."""
     nearby = cv2.dilate(np.where(mask, seen.change, np.float32(0)), disc(2))
     mask = mask & (eroded(mask, 2) | (seen.change > _EDGE * nearby))
-    # A bright fruit also lights up what lies around it.
+    # A bright fruit also lights up what lies around it: all round, unlike its own shaded side.
     for blob in blobs(mask, _LEAST_AREA):
         window = tuple(slice(max(0, side.start - 1), side.stop + 1) for side in blob.window)
         lift = seen.lift[window]
         own = Blob(blob.top - window[0].start, blob.left - window[1].start, blob.mask).on(lift.shape)
         bright = float(np.quantile(some(lift[own]), 0.75))
-        if bright > seen.level and np.mean(lift[own] < 0.25 * bright) > 0.03:
+        if bright > seen.level and np.mean(lift[own & ~eroded(own, 1)] < 0.25 * bright) > 0.6:
             core = own & (depth(own) > _WIDEST_HALO * blob.radius)
             kept = (core | (own & (lift > share * bright)) for share in (-np.inf, 0.15, 0.25, 0.35))
             mask[window] &= ~own | sharpest(kept, lift)

@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from datasets.calibration.panel import locate_panel
 from datasets.fruit import Box, Fruit, fruit_from_mask
 from datasets.limits import MAX_FRUIT
 from datasets.preview import colour_bands
@@ -39,7 +40,9 @@ def segment(scan: Scan) -> list[Fruit]:
     least = -(-options.min_area // step**2) if options.min_area else min(_DUST, 1 + mask.size // 50)
     mask &= dilated(eroded(mask, 1), 2)  # parts specks and hairlines from the fruit
     found = sorted(blobs(mask, least), key=lambda blob: -blob.area)[:MAX_FRUIT]
-    found = mend_creases(without_furniture(scan.sketch.planes, found, is_reflectance=scan.units == "reflectance"))
+    found = mend_creases(
+        without_furniture(scan.sketch.planes, found, is_reflectance=scan.units == "reflectance")
+    )
     if options.split_touching:
         brightness = scan.sketch.planes.mean(axis=0)
         found = [part for blob in found for part in split(blob, brightness)]
@@ -53,13 +56,8 @@ def segment(scan: Scan) -> list[Fruit]:
 def _allowed(scan: Scan) -> Mask:
     """Everywhere but the white panel, and pixels that other software has blanked."""
     allowed = scan.sketch.planes.any(axis=0)
-    if panel := scan.calibration.panel:
-        covered = np.zeros_like(allowed)
-        step = scan.sketch.step
-        small = panel.mask[::step, ::step]
-        window = covered[panel.box.top // step :, panel.box.left // step :][: len(small), : small.shape[1]]
-        window[...] = small[: len(window), : window.shape[1]]
-        allowed &= ~dilated(covered, 2)
+    if panel := scan.calibration.panel or locate_panel(scan.sketch, scan.settings.white_panel):
+        allowed &= ~dilated(panel.on(allowed.shape), 3)
     return allowed
 
 
