@@ -18,21 +18,26 @@ def calibrate_on_folds(
     scores = np.concatenate([held_out_scores(fold) for fold in folds])
     classes = np.concatenate([fold.held_out.responses for fold in folds])
     weights = np.concatenate([fold.held_out.weights for fold in folds])
-    return _calibrate(scores, classes, weights, keep_order)
+    return _calibrate(scores, classes, weights, keep_order, spread=None)
 
 
 def calibrate(held_out_scores: Floats, rows: Rows) -> Linear:
-    return _calibrate(held_out_scores, rows.responses, rows.weights, keep_order=False)
+    """For estimates of one-hot classes. They keep their scale: where nothing was learned, all that varies is
+    the dent that leaving a fruit out makes in its own class, and that must not be blown up into a signal.
+    """
+    return _calibrate(held_out_scores, rows.responses, rows.weights, keep_order=False, spread=0.3)
 
 
-def _calibrate(scores: Floats, classes: Floats, weights: Floats, keep_order: bool) -> Linear:
+def _calibrate(
+    scores: Floats, classes: Floats, weights: Floats, keep_order: bool, spread: float | None
+) -> Linear:
     """Logits are sharpness × scores, plus a penalised mix of them and a bias unless the order is to be kept.
 
     The mix lets the middle one of three ripeness classes win, which a regression on one-hot targets hides.
     """
     count = classes.shape[1]
     centring = np.eye(count) - 1 / count
-    centring /= (scores @ centring).std() or 1
+    centring /= spread or (scores @ centring).std() or 1
     scores = scores @ centring
     # Platt's softened targets: a few fruit that happen to separate do not justify certainty.
     doubt = 1 / (classes @ (weights @ classes) + count)[:, None]

@@ -12,6 +12,8 @@ from mlmodels.chemometrics.predictor import apply
 from mlmodels.chemometrics.rows import Rows
 from mlmodels.registry.spectra import BandOptions
 
+FEWEST_BANDS_TO_CORRECT = 8
+
 _SCATTER_NAMES = {"none": "", "snv": "SNV", "msc": "MSC", "vector": "vector normalisation"}
 _FILTER_NAMES = ("smoothing", "first derivative", "second derivative")
 

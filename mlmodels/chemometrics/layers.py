@@ -96,17 +96,20 @@ class Relu(Arrays):
 
 
 class Kernel(Arrays):
-    """A weighted sum of Gaussians exp(-gamma |x - centre|²), plus a linear trend."""
+    """A weighted sum of exp(-gamma |x - centre|^power)."""
 
     centres: Tensor
     gamma: Tensor
+    power: Tensor
     weight: Tensor  # centres, outputs
-    trend: Tensor  # features, outputs
     bias: Tensor
 
     def forward(self, features: Tensor) -> Tensor:
-        similarity = torch.exp(-self.gamma * squared_distances(features, self.centres))
-        return similarity @ self.weight + features @ self.trend + self.bias
+        lengths = features.square().sum(1, keepdim=True) + self.centres.square().sum(1)
+        squares = torch.addmm(lengths, features, self.centres.T, alpha=-2).clamp(min=TINY**2)
+        # Quicker than pow.
+        distances = torch.exp(squares.log() * (self.power / 2))
+        return torch.exp(-self.gamma * distances) @ self.weight + self.bias
 
 
 class Angles(Arrays):
@@ -155,11 +158,6 @@ class Convolutions(Arrays):
             maps = functional.avg_pool1d(functional.pad(maps, (0, -maps.shape[2] % 3)), 3)
         maps = functional.conv1d(maps, self.weight3, self.bias3, padding=2).relu()
         return maps.flatten(1).to(spectra.dtype)
-
-
-def squared_distances(rows: Tensor, others: Tensor) -> Tensor:
-    lengths = rows.square().sum(1, keepdim=True) + others.square().sum(1)
-    return torch.addmm(lengths, rows, others.T, alpha=-2).clamp(min=0)
 
 
 # The only names that a config may use.

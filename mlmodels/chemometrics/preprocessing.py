@@ -10,7 +10,13 @@ from numpy.typing import NDArray
 
 from mlmodels.cases import Progress
 from mlmodels.chemometrics.band_selection import select_bands
-from mlmodels.chemometrics.correction import Correction, Filter, bands_in_range, odd_window
+from mlmodels.chemometrics.correction import (
+    FEWEST_BANDS_TO_CORRECT,
+    Correction,
+    Filter,
+    bands_in_range,
+    odd_window,
+)
 from mlmodels.chemometrics.findings import Findings
 from mlmodels.chemometrics.layers import Arrays, Linear, Pick, Scale, Scatter
 from mlmodels.chemometrics.least_squares import FoldProducts, fit_pls, inverse_spread, principal_axes
@@ -21,7 +27,6 @@ from mlmodels.registry.spectra import PreprocessingOptions
 
 TUNING_ROWS = 2000
 MOST_COMPONENTS = 20
-FEWEST_BANDS_TO_CORRECT = 8
 
 _DERIVATIVES = {"smooth": 0, "first_derivative": 1, "second_derivative": 2}
 _WINDOW_SHARES = (0.04, 0.05, 0.1)  # by derivative

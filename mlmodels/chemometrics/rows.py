@@ -70,16 +70,20 @@ class Rows:
             yield self[~held_out], held_out
 
     def at_most(self, count: int, *, per_fruit: int | None = None) -> "Rows":
-        """A subset with as many different fruit as possible, which keeps some of every class."""
+        chosen = self.spread_over_fruit(count, per_fruit)
+        return self if len(chosen) == len(self) else self[chosen]
+
+    def spread_over_fruit(self, count: int, per_fruit: int | None = None) -> Indices:
+        """Up to `count` rows, of as many different fruit as possible and with some of every class."""
         order = np.random.default_rng(self.seed).permutation(len(self))
-        repeat = _repeat_numbers(self.fruit[order])
+        repeat = repeat_numbers(self.fruit[order])
         order = order[np.argsort(repeat, kind="stable")][: (repeat < (per_fruit or len(self))).sum()]
         if self.class_count:
-            order = order[np.argsort(_repeat_numbers(self.targets[order]) >= FOLDS, kind="stable")]
-        return self if min(count, len(order)) == len(self) else self[np.sort(order[:count])]
+            order = order[np.argsort(repeat_numbers(self.targets[order]) >= FOLDS, kind="stable")]
+        return np.sort(order[:count])
 
 
-def _repeat_numbers(values: NDArray[np.number]) -> Indices:
+def repeat_numbers(values: NDArray[np.number]) -> Indices:
     """How many times each value has come before."""
     order = np.argsort(values, kind="stable")
     repeats = np.empty(len(values), np.int64)

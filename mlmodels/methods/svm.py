@@ -73,5 +73,4 @@ def _machine(features: Floats, rows: Rows, c: float, gamma: float, check_in: Cal
             weight[svm.support_, output] = svm.dual_coef_[0] * spread
             bias[output] = svm.intercept_[0] * spread + centre
     support = weight.any(1)
-    trend = np.zeros((features.shape[1], len(bias)))
-    return Kernel(centres=features[support], gamma=gamma, weight=weight[support], trend=trend, bias=bias)
+    return Kernel(centres=features[support], gamma=gamma, power=2.0, weight=weight[support], bias=bias)

@@ -1,0 +1,121 @@
+"""Weighs Gaussian processes on many versions of the spectra, and keeps a few that answer as all would."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import softmax
+
+from mlmodels.cases import Progress
+from mlmodels.chemometrics import gaussian_process as gp
+from mlmodels.chemometrics.findings import Member
+from mlmodels.chemometrics.gaussian_process import Covariance, Process, evidence
+from mlmodels.chemometrics.operators import Floats, Indices
+from mlmodels.chemometrics.predictor import Chain
+from mlmodels.chemometrics.rows import Rows, repeat_numbers
+from mlmodels.chemometrics.versions import Components, Version
+
+SEARCH_ROWS, SEARCH_ROWS_A_FRUIT, BLOCK_ROWS = 800, 12, 500
+# Full trust in the evidence would pick one winner, and on a few hundred fruit the winner is partly luck.
+TRUST = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    version: Version
+    covariance: Covariance
+    loss: float  # minus the log evidence
+    noise_shares: Floats
+    residuals: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Ensemble:
+    branches: list[Chain]  # their answers add up
+    members: list[Member]
+    held_out: Floats  # each row's answer with its fruit left out
+
+
+class Search:
+    def __init__(self, rows: Rows) -> None:
+        self.rows = rows
+        self.candidates: list[Candidate] = []
+        self._centre = rows.responses.mean(0)
+        self._sample = rows.at_most(SEARCH_ROWS, per_fruit=SEARCH_ROWS_A_FRUIT)
+        self._blocks = _blocks(self._sample.fruit)
+
+    def add(self, versions: Iterable[Version], progress: Progress) -> None:
+        sample, versions = self._sample, list(versions)
+        responses = sample.responses - self._centre
+        for done, version in enumerate(versions):
+            progress(done / len(versions), "Trying preprocessings")
+            components = Components(version, sample)
+            for covariance in gp.COVARIANCES:
+                points = components.scores @ covariance.stretch(components.variances)
+                losses, residuals = evidence(covariance, [(points[b], responses[b]) for b in self._blocks])
+                losses *= sample.weights.mean()  # more views of a fruit are not more evidence
+                shares = softmax(-losses)
+                residuals = np.tensordot(shares, residuals, 1).ravel()
+                self.candidates.append(Candidate(version, covariance, shares @ losses, shares, residuals))
+
+    def best_versions(self, count: int) -> list[Version]:
+        ranked = sorted(self.candidates, key=lambda candidate: candidate.loss)
+        return list(dict.fromkeys(candidate.version for candidate in ranked))[:count]
+
+    def ensemble(self, size: int, progress: Progress) -> Ensemble:
+        rows = self.rows
+        losses = np.array([candidate.loss for candidate in self.candidates])
+        shares = softmax(-TRUST * losses / np.sqrt(self._sample.weights.sum()))
+        picks = _herd(np.stack([candidate.residuals for candidate in self.candidates]), shares, size)
+        chosen, counts = np.unique(picks, return_counts=True)
+        # Where the search saw the rows only in parts, its noises and weights suit a smaller set.
+        saw_all = len(self._blocks[0]) == len(rows)
+        fitted, held_out = [], []
+        for done, index in enumerate(chosen):
+            progress(done / len(chosen), "Fitting the best")
+            candidate = self.candidates[index]
+            components = Components(candidate.version, rows)
+            process = Process(candidate.covariance, components, rows, rows.responses - self._centre)
+            answers = process.held_out + self._centre
+            noises = candidate.noise_shares if saw_all else shares_by_error(answers, rows)
+            fitted.append((candidate, process, noises))
+            held_out.append(np.tensordot(noises, answers, 1))
+        weights = counts * (1.0 if saw_all else shares_by_error(np.stack(held_out), rows))
+        weights /= weights.sum()
+        ensemble = Ensemble([], [], np.tensordot(weights, held_out, 1))
+        for (candidate, process, noises), weight in zip(fitted, weights.tolist(), strict=True):
+            preprocessing = candidate.version.describe(rows.wavelengths_nm)
+            ensemble.branches.append(process.layers(noises, weight, weight * self._centre))
+            ensemble.members.append(
+                Member(family=candidate.covariance.name, preprocessing=preprocessing, weight=weight)
+            )
+        return ensemble
+
+
+def shares_by_error(held_out: Floats, rows: Rows) -> Floats:
+    """Weights for (models, rows, outputs). More fruit make a small lead in error count for more."""
+    errors = np.square(held_out - rows.responses).sum(2) @ rows.weights
+    return softmax(-np.log(errors + 1e-300) * np.sqrt(rows.weights.sum()) * TRUST / 2)
+
+
+def _blocks(fruit: Indices) -> list[Indices]:
+    """Groups of rows that hold no fruit twice."""
+    repeats = repeat_numbers(fruit)
+    layers = (np.flatnonzero(repeats == repeat) for repeat in range(repeats.max() + 1))
+    return [
+        layer[start :: -(-len(layer) // BLOCK_ROWS)]
+        for layer in layers
+        for start in range(-(-len(layer) // BLOCK_ROWS))
+    ]
+
+
+def _herd(answers: Floats, shares: Floats, count: int) -> list[int]:
+    """Rows, with repeats, whose plain mean comes closest to the weighted mean of all (Welling, 2009)."""
+    likely = np.flatnonzero(shares >= 0.02 * shares.max())
+    gaps = answers[likely] - shares @ answers
+    total, picks = np.zeros(gaps.shape[1]), []
+    for _ in range(count):
+        pick = np.square(total + gaps).sum(1).argmin()
+        total += gaps[pick]
+        picks.append(int(likely[pick]))
+    return picks
