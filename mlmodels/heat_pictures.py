@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
 from datasets.fruit import Fruit
-from datasets.pictures import Canvas
+from datasets.pictures import OUTLINE, Canvas
 from datasets.scans import Scan
 
 _PAPER, _TEXT = (16, 20, 24), (226, 232, 238)
@@ -36,11 +36,14 @@ class HeatPictures:
 
     def add(self, fruit: Fruit, caption: str, heat: NDArray[np.float32] | None) -> None:
         self.tags.append((fruit, caption))
+        left, top, right, bottom = self.canvas.place(fruit.box)
+        corner, size = (left, top), (right - left, bottom - top)
         if heat is None:
-            self.canvas.outline(fruit)
+            stencil = _stencil(fruit.mask, size)
+            edge = stencil - cv2.erode(stencil, np.ones((5, 5), np.uint8), borderValue=(0,))
+            self.canvas.image.paste(OUTLINE, corner, Image.fromarray(edge))
         else:
-            left, top, right, bottom = self.canvas.place(fruit.box)
-            self._paint(self.canvas.image, (left, top), (right - left, bottom - top), heat)
+            self._paint(self.canvas.image, corner, size, heat)
 
     def overlay(self) -> bytes:
         for fruit, caption in self.tags:

@@ -79,7 +79,7 @@ class Prediction:
             answer = f"{result.value} {result.probabilities[str(result.value)]:.0%}"
         else:
             answer = f"{self.manifest.rounded(float(result.value))} {self.manifest.target.unit}".strip()
-        return f"#{result.position} {'' if result.in_domain else '(?) '}{answer}"
+        return f"#{result.position}: {'' if result.in_domain else '(?) '}{answer}"
 
     def _legend(self) -> Legend | None:
         manifest = self.manifest

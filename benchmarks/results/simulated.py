@@ -1,0 +1,57 @@
+"""Default sstn on simulated trays: trained on 180 fruit, and tested on trays from fresh seeds."""
+
+import tempfile
+import time
+from collections import defaultdict
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.labelled_fruit import DEFECT, quietly, scanned_tray, simulated_cases, truth_of
+from datasets.simulator import Tray
+from mlmodels.cases import TrainingSet
+from mlmodels.prediction import Result
+from mlmodels.splits import SplitRule, assign_sides
+from mlmodels.training import train
+
+TRAINING_SEEDS, TRAINING_FRUIT = range(100, 123), 180
+FRESH_SEEDS = range(5000, 5030)
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        cases = list(islice(simulated_cases(TRAINING_SEEDS, Path(folder)), TRAINING_FRUIT))
+        sides = assign_sides(SplitRule(test_fraction=0), DEFECT, cases, {})
+        started = time.process_time()
+        model, _ = train(TrainingSet(DEFECT, cases, sides), "sstn", {}, quietly)
+        seconds = time.process_time() - started
+    right, in_domain, inside, peaks = [], [], defaultdict(list), defaultdict(list)
+    for seed in FRESH_SEEDS:
+        with tempfile.TemporaryDirectory() as folder:
+            tray, scan = scanned_tray(seed, Path(folder))
+            for result in model.predict(scan).results:
+                label = truth_of(result.fruit, tray).label
+                right.append(result.value == label)
+                in_domain.append(result.in_domain)
+                inside[label].append(_peaks_in_a_defect(result, tray))
+                peaks[label].append(np.nanmax(result.heat) / model.manifest.heat_scale[1])
+    local = inside["bruised"] + inside["infected"]
+    print(f"Simulated: trained on {len(cases)} fruit in {seconds:.0f} s of CPU, five folds included")
+    print(f"  right on {len(right)} fresh fruit: {np.mean(right):.1%} (target 95%)")
+    print(f"  heat peaks inside {len(local)} bruises and infections: {np.mean(local):.1%} (target 85%)")
+    print(f"  heat peaks on frozen flesh, not on leaves: {np.mean(inside['frost']):.1%}")
+    print(f"  in domain: {np.mean(in_domain):.1%}")
+    for label, values in sorted(peaks.items()):
+        print(f"  median peak of {label} fruit: {np.median(values):.0%} of the colour bar")
+
+
+def _peaks_in_a_defect(result: Result, tray: Tray) -> bool:
+    lines, _, columns = tray.raw.shape
+    truth, defect = truth_of(result.fruit, tray), np.zeros((lines, columns), bool)
+    defect[truth.box.rows, truth.box.columns] = truth.defect_mask
+    return bool(defect[result.fruit.box.rows, result.fruit.box.columns].flat[np.nanargmax(result.heat)])
+
+
+if __name__ == "__main__":
+    main()
