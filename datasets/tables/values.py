@@ -63,7 +63,9 @@ def read_attribute(
 
 def dates_of(grid: Grid, name: str, texts: list[str], options: TableOptions) -> dict[str, str]:
     try:
-        return cells.iso_dates(texts, options.date_order, serials=bool(re.search("date|日期", name, re.I)))
+        return cells.iso_dates(
+            texts, options.date_order, serials=bool(re.search("date|picked|harvest|日期", name, re.I))
+        )
     except cells.AmbiguousDate as error:
         raise InputError(
             "date_order_needed",

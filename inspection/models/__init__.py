@@ -5,7 +5,7 @@ from inspection.models.dataset import Dataset, Membership, Role
 from inspection.models.file import FileEntry, FileSet, StoredFile
 from inspection.models.idempotency import IdempotentRequest
 from inspection.models.job import Job, Status
-from inspection.models.label import Label
+from inspection.models.label import Edit, Label
 from inspection.models.model import Model, ModelName
 from inspection.models.observation import BandSet, Observation
 from inspection.models.prediction import Prediction
@@ -21,6 +21,7 @@ __all__ = [
     "BandSet",
     "Calibration",
     "Dataset",
+    "Edit",
     "FileEntry",
     "FileSet",
     "IdempotentRequest",

@@ -1,3 +1,4 @@
+from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 
 from inspection.models.authored import Authored
@@ -8,7 +9,7 @@ class IdempotentRequest(Authored):
 
     key = models.CharField(max_length=255)
     fingerprint = models.CharField(max_length=64)
-    outcome = models.JSONField(null=True)  # null while the first request runs
+    outcome = models.JSONField(null=True, encoder=DjangoJSONEncoder)  # null while the first request runs
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["created_by", "key"], name="one_request_per_key")]

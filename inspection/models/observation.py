@@ -7,6 +7,7 @@ from django.db import models
 from numpy.typing import NDArray
 
 from datasets.fruit import Box, Fruit
+from inspection.models.table_import import TableImport
 
 
 class BandSet(models.Model):
@@ -34,7 +35,8 @@ class BandSet(models.Model):
 
 class ObservationQuerySet(models.QuerySet["Observation"]):
     def current(self) -> "ObservationQuerySet":
-        return self.filter(retired=False)
+        unapplied = TableImport.objects.filter(applied=False, dry_run=False)
+        return self.filter(retired=False).exclude(source__in=unapplied.values("pk"))
 
 
 class Observation(models.Model):
@@ -49,6 +51,8 @@ class Observation(models.Model):
     band_set = models.ForeignKey(BandSet, models.PROTECT, related_name="+")
     spectrum = models.BinaryField()  # little-endian float32
     retired = models.BooleanField(default=False)  # replaced or discarded, but models may have used it
+    excluded = models.TextField(blank=True, default="")  # why it is kept out of training
+    source = models.ForeignKey(TableImport, models.CASCADE, null=True, related_name="observations")
 
     scan = models.ForeignKey("Scan", models.CASCADE, null=True, related_name="observations")
     calibration = models.ForeignKey("Calibration", models.CASCADE, null=True, related_name="+")

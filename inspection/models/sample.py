@@ -8,6 +8,8 @@ class Sample(models.Model):
 
     dataset = models.ForeignKey("Dataset", models.CASCADE, related_name="samples")
     code = models.CharField(max_length=CODE_LENGTH)
+    excluded = models.TextField(blank=True, default="")  # why it is kept out of training
+    source = models.ForeignKey("TableImport", models.SET_NULL, null=True, related_name="samples")
 
     class Meta:
         constraints = [

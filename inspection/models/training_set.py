@@ -9,6 +9,7 @@ class TrainingSet(models.Model):
     attribute = models.ForeignKey("Attribute", models.RESTRICT, related_name="+")
     split = models.ForeignKey("Split", models.RESTRICT, related_name="+")
     scan_settings = models.JSONField()
+    leaked = models.BooleanField(default=False)  # fruit on two sides turned out to be one fruit
     left_out = models.JSONField(default=list)  # a code and a detail for each reason
 
     def __str__(self) -> str:

@@ -1,5 +1,6 @@
 """Queuing, waiting for, cancelling and rescuing jobs."""
 
+import threading
 import time
 from datetime import timedelta
 from functools import partial
@@ -15,10 +16,11 @@ from inspection.models import Dataset, Job, Status
 from inspection.models.job import UNFINISHED
 
 # The work of a kind is `run(job: RunningJob)` in workers/kinds/<kind>.py.
-QUEUE_OF_KIND = {"ingest": "ingest", "train": "train", "predict": "predict"}
+QUEUE_OF_KIND = {"ingest": "ingest", "train": "train", "predict": "predict", "import_table": "ingest", "tidy_imports": "ingest"}
 
 MOST_ATTEMPTS = 3
 _WAKE_AGAIN_AFTER = timedelta(seconds=5)
+_waiting_room = threading.Semaphore(max(1, settings.BRIXEL_WEB_THREADS // 2))
 
 
 def enqueue(*, kind: str, dataset: Dataset, user: User, **arguments: object) -> Job:
@@ -30,10 +32,15 @@ def enqueue(*, kind: str, dataset: Dataset, user: User, **arguments: object) -> 
 
 
 def wait_for(job: Job, seconds: float) -> None:
+    """Returns at once when half the web's threads already wait, so that the server keeps answering."""
     start = time.monotonic()
     unfinished = Job.objects.filter(pk=job.pk, status__in=UNFINISHED)
-    while (waited := time.monotonic() - start) < seconds and unfinished.exists():
-        time.sleep(min(0.003 + waited / 40, 0.25))
+    if seconds and _waiting_room.acquire(blocking=False):
+        try:
+            while (waited := time.monotonic() - start) < seconds and unfinished.exists():
+                time.sleep(min(0.003 + waited / 40, 0.25))
+        finally:
+            _waiting_room.release()
     job.refresh_from_db()
 
 

@@ -1,0 +1,263 @@
+"""Compares a table with a dataset: what importing it would write, and the report that says so."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from hashlib import blake2b
+from itertools import count
+from pathlib import PurePosixPath
+from typing import Any
+
+from datasets.tables.cells import fold, near_key
+from datasets.tables.grid import Row
+from datasets.tables.table import Table
+from inspection.models import Attribute, BandSet, Dataset, Label, Observation
+from inspection.services.labels import Spellings
+from inspection.services.verdicts import FLAG_WORDS, Recorded, Value, Verdict, learn_usual, narrowing_key
+from inspection.services.verdicts import number_flags as flags_of
+from inspection.services.visibility import samples_of
+
+MOST_LISTED = 1000
+OUTCOMES = ("new", "changed", "unchanged", "unmatched", "unreadable", "flagged")
+
+SetKey = tuple[str, str, str, str, str]  # code, attribute's key, view, timepoint, judge
+
+
+@dataclass
+class Plan:
+    dataset: Dataset
+    table: Table
+    attributes: dict[str, Attribute]  # by key; new ones are unsaved
+    codes: dict[int, str] = field(default_factory=dict)  # by index, for the rows that can be read
+    new_codes: list[str] = field(default_factory=list)
+    band_set: BandSet | None = None
+    spectra: list[int] = field(default_factory=list)  # the rows whose spectra are new
+    labels: dict[SetKey, list[Value]] = field(default_factory=dict)  # the sets that are new or differ
+    outcomes: dict[str, dict[int, dict[str, Any]]] = field(default_factory=lambda: defaultdict(dict))
+
+    def note(self, outcome: str, at: int, **facts: Any) -> None:
+        self.outcomes[outcome].setdefault(at, facts)
+
+    def report(self) -> dict[str, Any]:
+        rows = self.table.grid.rows
+        several = rows[0].file != rows[-1].file
+
+        def entry(row: Row, at: int, facts: dict[str, Any]) -> dict[str, Any]:
+            named = {"file": row.file} if several else {}
+            return {"row": row.number, **named, "sample": self.codes.get(at), **facts}
+
+        listed = {
+            outcome: [entry(rows[at], at, found[at]) for at in sorted(found)[:MOST_LISTED]]
+            for outcome in OUTCOMES
+            if (found := self.outcomes[outcome]) is not None and outcome != "unchanged"
+        }
+        counts = {outcome: len(self.outcomes[outcome]) for outcome in OUTCOMES}
+        written = {"samples": len(self.new_codes), "labels": len(self.labels), "spectra": len(self.spectra)}
+        return {"counts": counts | written, **listed}
+
+
+def make_plan(dataset: Dataset, table: Table, attributes: dict[str, Attribute], *, join_near: bool) -> Plan:
+    plan = Plan(dataset, table, attributes)
+    grid = table.grid
+    existing = dict(samples_of(dataset).values_list("pk", "code"))
+    stored: dict[bytes, list[tuple[str, str, str]]] = {}
+    if grid.spectra is not None:
+        plan.band_set = BandSet.of(grid.spectra.shape[1], grid.wavelengths_nm)
+        stored = _stored_spectra(plan, existing)
+    for at, row in enumerate(grid.rows):
+        if row.problem:
+            plan.note("unreadable", at, detail=row.problem)
+        else:
+            plan.codes[at] = table.codes[at] if table.codes else ""
+    known = set(existing.values())
+    if table.codes is None:
+        _invent_codes(plan, stored)
+    else:
+        _match_codes(plan, known, join_near)
+    plan.new_codes = [code for code in dict.fromkeys(plan.codes.values()) if code not in known]
+    for at, code in plan.codes.items():
+        if code not in known:
+            plan.note("new", at)
+    if grid.spectra is not None:
+        _plan_spectra(plan, stored)
+    _plan_labels(plan, existing)
+    for at in plan.outcomes["changed"]:
+        plan.outcomes["new"].pop(at, None)
+    plan.outcomes["unchanged"] = {
+        at: {} for at in plan.codes if at not in plan.outcomes["new"] and at not in plan.outcomes["changed"]
+    }
+    return plan
+
+
+def _digest(spectrum: Any) -> bytes:
+    return blake2b(spectrum, digest_size=16).digest()
+
+
+def _digests(plan: Plan) -> Iterator[tuple[int, bytes]]:
+    assert plan.table.grid.spectra is not None
+    return ((at, _digest(plan.table.grid.spectra[at].tobytes())) for at in plan.codes)
+
+
+def _stored_spectra(plan: Plan, codes: dict[int, str]) -> dict[bytes, list[tuple[str, str, str]]]:
+    """For each spectrum that the dataset holds, the codes, views and timepoints that have it."""
+    alike = Observation.objects.current().filter(dataset=plan.dataset, band_set=plan.band_set).order_by("pk")
+    stored = defaultdict(list)
+    for sample, view, timepoint, spectrum in alike.values_list(
+        "sample", "view", "timepoint", "spectrum"
+    ).iterator():
+        if sample in codes:
+            stored[_digest(spectrum)].append((codes[sample], narrowing_key(view), narrowing_key(timepoint)))
+    return stored
+
+
+def _invent_codes(plan: Plan, stored: dict[bytes, list[tuple[str, str, str]]]) -> None:
+    """A row joins an existing sample only by its very spectrum, never by a made-up code."""
+    stem = PurePosixPath(plan.table.grid.rows[0].file.partition(", sheet ")[0]).stem[:150]
+    taken = {code.rpartition("-")[0] for code in plan.dataset.samples.values_list("code", flat=True)}
+    prefix = next(name for n in count(1) if (name := stem if n == 1 else f"{stem}({n})") not in taken)
+    digits = len(str(len(plan.table.grid.rows)))
+    owners = {digest: places[0][0] for digest, places in stored.items()}
+    for at, digest in _digests(plan):
+        plan.codes[at] = owners.setdefault(digest, f"{prefix}-{at + 1:0{digits}}")
+    plan.table.grid.notes.append(
+        f"No column holds sample codes, so each row is its own sample, such as {next(iter(plan.codes.values()), '')}. "
+        "If several rows show one fruit, name the column that tells fruit apart with `columns`."
+    )
+
+
+def _match_codes(plan: Plan, known: set[str], join_near: bool) -> None:
+    own = set(plan.codes.values())
+    alike = defaultdict(list)
+    for code in sorted(known | own):
+        alike[near_key(code)].append(code)
+    near = {
+        code: [other for other in group if other != code]
+        for group in alike.values()
+        if group[1:]
+        for code in group
+    }
+    observed = set(
+        Observation.objects.current().filter(dataset=plan.dataset).values_list("sample__code", flat=True)
+    )
+    joined = {}
+    for at, code in plan.codes.items():
+        others = near.get(code, [])
+        if join_near and code not in known and len(others) == 1 and others[0] in known - own:
+            joined[code] = plan.codes[at] = others[0]
+        elif (others and code not in known) or (plan.band_set is None and code not in observed):
+            plan.note("unmatched", at, near=others[:5])
+    for code, other in list(joined.items())[:20]:
+        plan.table.grid.notes.append(f"{code} was taken for sample {other}.")
+
+
+def _plan_spectra(plan: Plan, stored: dict[bytes, list[tuple[str, str, str]]]) -> None:
+    table = plan.table
+    left = Counter((digest, *place) for digest, places in stored.items() for place in places)
+    owners = {digest: places[0][0] for digest, places in stored.items()}
+    measured = {place for places in stored.values() for place in places}
+    again = 0
+    for at, digest in _digests(plan):
+        place = (plan.codes[at], narrowing_key(table.views[at]), narrowing_key(table.timepoints[at]))
+        if left[digest, *place]:
+            left[digest, *place] -= 1
+            continue
+        plan.spectra.append(at)
+        plan.note("new", at)
+        again += place in measured
+        if (owner := owners.setdefault(digest, place[0])) != place[0]:
+            plan.note("flagged", at, detail=f"the very same spectrum as sample {owner}")
+    if again:
+        table.grid.notes.append(
+            f"{again:,} spectra join samples that already have others. If they are meant to replace those, "
+            "undo the earlier import."
+        )
+
+
+def _plan_labels(plan: Plan, existing: dict[int, str]) -> None:
+    table = plan.table
+    keys = {attribute.pk: key for key, attribute in plan.attributes.items() if attribute.pk}
+    current = Label.objects.filter(attribute__in=list(keys)).current().values_list(*Recorded._fields)
+    old: dict[tuple[str, str, str, str], dict[str, Recorded]] = defaultdict(dict)
+    for label in map(Recorded._make, current.iterator(5000)):
+        old[existing.get(label.sample_id, ""), keys[label.attribute_id], label.view, label.timepoint][
+            label.judge
+        ] = label
+    spellings = Spellings({label[2:5] for judged in old.values() for label in judged.values()})
+
+    sets: dict[SetKey, list[Value]] = defaultdict(list)
+    rows: dict[SetKey, list[int]] = defaultdict(list)
+    means = []
+    columns = [(column, fold(column.heading.name), values) for column, values in table.values]
+    for at, code in plan.codes.items():
+        for column, name, values in columns:
+            if (value := values[at]) is not None:
+                key = (
+                    code,
+                    name,
+                    *spellings.of(table.views[at], table.timepoints[at], column.judge or table.judges[at]),
+                )
+                if column.role == "mean":
+                    means.append((key, at, value))
+                else:
+                    sets[key].append(value)
+                    rows[key].append(at)
+    read = {key[:4] for key in sets} if means else set()
+    for key, at, value in means:  # a mean stands in only where no reading was written down
+        if key[:4] not in read:
+            sets[key], rows[key] = [value], [at]
+
+    for key, readings in sets.items():
+        if plan.band_set and rows[key][0] != rows[key][-1]:  # a label is repeated beside each spectrum
+            by_row = defaultdict(list)
+            for at, value in zip(rows[key], readings, strict=True):
+                by_row[at].append(value)
+            if len(set(map(tuple, by_row.values()))) == 1:
+                readings = sets[key] = by_row[rows[key][0]]
+        judged, attribute = old.get(key[:4], {}), plan.attributes[key[1]]
+        before = judged[key[4]].readings if key[4] in judged else None
+        if readings == before or (
+            judged and not key[4] and _restates(Verdict(attribute, [*judged.values()]), readings)
+        ):
+            continue
+        plan.labels[key] = readings
+        for at in rows[key]:
+            if before is None:
+                plan.note("new", at)
+            else:
+                plan.note("changed", at, changes=[])
+                change = {"attribute": attribute.name, "old": before, "new": readings}
+                if change not in (changes := plan.outcomes["changed"][at]["changes"]):
+                    changes.append(change)
+    _flag(plan, sets, rows, old)
+
+
+def _restates(verdict: Verdict, readings: list[Value]) -> bool:
+    """A lone value that equals the present mean or vote, as in an export of samples, corrects nothing."""
+    value, given = verdict.value, readings[0]
+    if len(readings) > 1 or not (isinstance(value, float) and isinstance(given, float)):
+        return readings == [value]
+    return abs(given * verdict.attribute.factor - value) <= 1e-12 * abs(value)
+
+
+def _flag(
+    plan: Plan,
+    sets: dict[SetKey, list[Any]],
+    rows: dict[SetKey, list[int]],
+    old: dict[tuple[str, str, str, str], dict[str, Recorded]],
+) -> None:
+    everything: dict[str, list[Any]] = defaultdict(list)
+    for place, judged in old.items():
+        everything[place[1]] += [
+            label.readings for judge, label in judged.items() if (*place, judge) not in sets
+        ]
+    for key, readings in sets.items():
+        everything[key[1]].append(readings)
+    numbers = {key: attribute for key, attribute in plan.attributes.items() if attribute.kind == "number"}
+    for name, attribute in numbers.items():
+        learn_usual(attribute, everything[name])
+    for key, readings in sets.items():
+        if key[1] in numbers and (flags := flags_of(numbers[key[1]], readings)):
+            doubt = " and ".join(FLAG_WORDS[flag] for flag in flags)
+            plan.note(
+                "flagged", rows[key][0], detail=f"{numbers[key[1]]} {Label(readings=readings)}: {doubt}"
+            )

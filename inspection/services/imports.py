@@ -1,0 +1,111 @@
+"""Starting and undoing imports, and clearing away what unapplied ones wrote."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from datetime import timedelta
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet, RestrictedError
+from django.utils import timezone
+
+from datasets.problems import InputError
+from datasets.tables.options import TableOptions
+from inspection.errors import Conflict
+from inspection.models import Dataset, Label, Observation, Status, TableImport, TrainingCase
+from inspection.services import jobs
+from inspection.services.datasets import lock
+from inspection.services.file_sets import keep_files, remove_files
+from inspection.services.verdicts import refresh_usual
+from inspection.store import HashedFile
+from inspection.validation import validated
+
+BATCH = 2000
+_KEEP_DRY_RUNS = timedelta(days=1)
+
+
+class ImportOptions(TableOptions):
+    skip_unreadable: bool = False
+    join_near_matches: bool = False
+
+
+@transaction.atomic
+def start_import(
+    *,
+    dataset: Dataset,
+    kind: str,
+    files: Sequence[HashedFile],
+    user: User,
+    options: Mapping[str, Any] | None = None,
+    dry_run: bool = False,
+) -> TableImport:
+    """`kind` is labels or spectra."""
+    if not files:
+        raise InputError("no_file", "Send the table as `file`.")
+    checked = validated(ImportOptions, options or {}, "options")
+    return TableImport.objects.create(
+        dataset=dataset,
+        kind=kind,
+        name=files[0].name if len(files) == 1 else f"{files[0].name} and {len(files) - 1} more",
+        files=keep_files({"table": files}),
+        options=checked.model_dump(mode="json", exclude_defaults=True),
+        dry_run=dry_run,
+        job=jobs.enqueue(kind="import_table", dataset=dataset, user=user),
+        created_by=user,
+    )
+
+
+@transaction.atomic
+def undo_import(*, table_import: TableImport, user: User) -> None:
+    """What it replaced counts again at once. Later edits stay, and so does all that a model was trained on."""
+    lock(table_import.dataset)
+    this = TableImport.objects.filter(pk=table_import.pk, applied=True)
+    if not this.update(applied=False, undone_by=user, undone_at=timezone.now()):
+        raise Conflict(
+            "not_applied", f"Import {table_import.pk} is not in force, so there is nothing to undo."
+        )
+    table_import.refresh_from_db()
+    jobs.enqueue(kind="tidy_imports", dataset=table_import.dataset, user=user)
+
+
+def tidy(dataset: Dataset, still_wanted: Callable[[], None]) -> None:
+    over = Q(undone_at__isnull=False) | Q(job__status__in=[Status.FAILED, Status.CANCELLED])
+    for table_import in dataset.imports.filter(over, dry_run=False, writer__isnull=False).defer("report"):
+        discard(table_import, still_wanted)
+        if table_import.undone_at:
+            refresh_usual(dataset.attributes.all())
+        TableImport.objects.filter(pk=table_import.pk).update(writer=None)
+    for preview in dataset.imports.filter(dry_run=True, job__finished_at__lt=timezone.now() - _KEEP_DRY_RUNS):
+        preview.delete()
+        remove_files(preview.files)
+
+
+def discard(table_import: TableImport, still_wanted: Callable[[], None] = lambda: None) -> None:
+    """Removes what an unapplied import wrote. Labels of an undone one stay as their samples' history."""
+
+    def delete(rows: QuerySet[Any]) -> None:
+        found = list(rows.values_list("pk", flat=True))
+        for start in range(0, len(found), BATCH):
+            still_wanted()
+            with transaction.atomic():
+                lock(table_import.dataset)
+                rows.filter(pk__in=found[start : start + BATCH]).only("pk").delete()
+
+    if not table_import.undone_at:
+        delete(table_import.labels.all())
+    delete(table_import.observations.exclude(Exists(TrainingCase.objects.filter(observation=OuterRef("pk")))))
+    table_import.observations.update(retired=True)
+    others = Label.objects.filter(Q(source__isnull=True) | Q(source__undone_at__isnull=True))
+    in_use = Exists(Observation.objects.filter(sample=OuterRef("pk"))) | Exists(
+        others.filter(sample=OuterRef("pk"))
+    )
+    # A sample that has its side in a split keeps it, should it come back.
+    delete(table_import.samples.exclude(in_use).filter(sides__isnull=True))
+    for attribute in table_import.attributes.exclude(Exists(others.filter(attribute=OuterRef("pk")))):
+        with suppress(RestrictedError):  # a model's target
+            delete(
+                table_import.attributes.filter(
+                    ~Exists(others.filter(attribute=OuterRef("pk"))), pk=attribute.pk
+                )
+            )
