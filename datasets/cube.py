@@ -18,6 +18,7 @@ Bands = slice | NDArray[np.intp]
 ALL = slice(None)
 _RELEASE_ABOVE_BYTES = 256 * MIB
 _SAMPLE_SIDE = 24
+_NO_DATA = 1e12  # programs mark a missing value with NaN, or with a float as large as this
 
 
 class Cube:
@@ -69,7 +70,9 @@ class Cube:
 
     def missing(self, raw: NDArray[Any]) -> NDArray[np.bool_] | None:
         """Where stored values hold no measurement, or None if they all do."""
-        missing = ~np.isfinite(raw) if raw.dtype.kind == "f" else None
+        missing = None
+        if raw.dtype.kind == "f" and not -_NO_DATA < float(raw.min()) <= float(raw.max()) < _NO_DATA:
+            missing = ~(np.abs(raw) < min(_NO_DATA, float(np.finfo(raw.dtype).max)))
         if self.stored.ignore_value is not None:
             with np.errstate(over="ignore"):
                 ignored = raw == self.stored.ignore_value
@@ -80,7 +83,8 @@ class Cube:
         """A copy with the header's gain and offset applied, and NaN where a value is missing."""
         raw = self.raw(rows, columns, bands)
         gain, offset = self.gain_and_offset(bands)
-        values = raw.astype(np.float32) * gain + offset
+        with np.errstate(all="ignore"):  # missing values pass through here
+            values = raw.astype(np.float32) * gain + offset
         if (missing := self.missing(raw)) is not None:
             values[missing] = np.nan
         return values

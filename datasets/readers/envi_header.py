@@ -75,7 +75,7 @@ class Header:
             numbers = np.array([float(item) for item in items])
         except ValueError:
             raise self.refusal(key, "a list of numbers") from None
-        if not np.isfinite(numbers).all():
+        if not (np.abs(numbers) < 1e9).all():
             raise self.refusal(key, "a list of numbers")
         if len(numbers) != bands:
             raise InputError(
@@ -96,7 +96,7 @@ def read_header(file: NamedFile) -> Header:
         content = stream.read(MAX_HEADER_BYTES + 1)
     is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     text = content.decode("utf-16" if is_utf16 else "utf-8-sig", errors="replace")
-    lines = [line.strip() for line in re.split(r"\r\n|\r|\n", text.strip("\0\x1a \t\r\n"))]
+    lines = [line.strip() for line in re.split(r"\r\n|\r|\n", text.replace("\0", "").strip("\x1a \t\r\n"))]
     first = next((line for line in lines if line and not line.startswith(";")), "")
     if not first.upper().startswith("ENVI"):
         raise InputError(

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 from datasets.segmentation.background import Contrast, contrast
 from datasets.segmentation.outlines import made_whole, sharpest, trimmed, without_tinted_shade
-from datasets.segmentation.shapes import Mask, blobs, eroded, some
+from datasets.segmentation.shapes import Mask, blobs, eroded, quantile
 
 _FAINTEST = 0.1  # of the scene's strong contrast
 _FAINTEST_REFLECTANCE = 0.04
@@ -43,14 +43,14 @@ def _standing_out(seen: Contrast, allowed: Mask, faintest: float) -> Mask:
     core = eroded(changed, 1)
     if not core.any():
         return core
-    changes, tints = (some(plane[core]) for plane in (seen.change, seen.tint))
-    strong = float(np.quantile(changes, 0.9))
+    changes, tints = (plane[core] for plane in (seen.change, seen.tint))
+    strong = quantile(changes, 0.9)
     if strong < max(faintest, _FAINTEST_OF_BACKGROUND * seen.level):
         return np.zeros_like(core)
     changed &= (seen.change > _FAINTEST * strong) | (
         (seen.change > 0.5 * _FAINTEST * strong) & (seen.tint > 2 * _SURE_TINT)
     )
-    tint = float(np.quantile(tints[changes > 0.2 * strong], 0.85))
+    tint = quantile(tints[changes > 0.2 * strong], 0.85)
     if tint > max(_LEAST_TINT, 2 * seen.tint_noise):
         # Shadows, cups and rims are the background's own colour, lighter or darker.
         coloured = seen.tint > max(min(0.3 * tint, _SURE_TINT), 1.5 * seen.tint_noise)
@@ -85,7 +85,7 @@ def _on_a_tray(planes: NDArray[np.float32], mask: Mask, allowed: Mask, faintest:
         return inner
     # A fruit with a calyx or a rotten spot is also a disc that holds something. A plate is flat, and is
     # either grey under coloured things, or wider than the view and well covered.
-    low, middle, high = np.quantile(some(planes[:, bare].mean(axis=0)), (0.15, 0.5, 0.85))
+    low, middle, high = (quantile(planes.mean(axis=0)[bare], share) for share in (0.15, 0.5, 0.85))
     if high - low > 0.2 * middle or np.median(seen.tint[inner]) < 1.5 * _SURE_TINT:
         return None
     if inner[region & ~eroded(region, 2)].mean() > 0.1 or any(

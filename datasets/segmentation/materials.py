@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from datasets.segmentation.shapes import Blob, Mask, eroded
+from datasets.segmentation.shapes import Blob, Mask, eroded, quantile
 
 # Water's absorption bands: a shoulder and the dip, in nm, and the most that the dip keeps of the shoulder.
 _WATER = ((1100, 1450, 0.45), (830, 970, 0.9))
@@ -28,10 +28,11 @@ def is_flesh(reflectance: NDArray[np.float32], wavelengths_nm: NDArray[np.float6
 def surface(planes: NDArray[np.float32], blob: Blob) -> tuple[NDArray[np.float32], float]:
     """A blob's spectrum, and how uneven its brightness is: a flat tile's is not, and a round fruit's is."""
     inner = eroded(blob.mask, 1 + int(0.1 * min(blob.radius, 40)), beyond=False)
-    rows, columns = (at[:: 1 + len(at) // 512] for at in np.nonzero(inner if inner.any() else blob.mask))
+    places = np.flatnonzero(inner if inner.any() else blob.mask)
+    rows, columns = np.divmod(places[:: 1 + len(places) // 256], inner.shape[1])
     spectra = planes[:, blob.top + rows, blob.left + columns]
-    low, high = np.quantile(spectra.mean(axis=0), (0.1, 0.9))
-    return np.median(spectra, axis=1), float((high - low) / max(abs(high), 1e-12))
+    low, high = (quantile(spectra.mean(axis=0), share) for share in (0.1, 0.9))
+    return np.sort(spectra)[:, spectra.shape[1] // 2], float((high - low) / max(abs(high), 1e-12))
 
 
 def without_furniture(planes: NDArray[np.float32], found: list[Blob], *, is_reflectance: bool) -> list[Blob]:

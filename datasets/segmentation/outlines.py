@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from datasets.segmentation.background import Contrast
-from datasets.segmentation.shapes import Blob, Mask, Plane, blobs, depth, disc, eroded, some
+from datasets.segmentation.shapes import Blob, Mask, Plane, blobs, depth, disc, eroded, quantile
 
 _EDGE = 0.4  # an outline runs where the contrast has fallen to this share of that just inside
 _CLEARLY_SHARPER = 1.3
@@ -19,7 +19,7 @@ def without_tinted_shade(seen: Contrast, mask: Mask, black: Mask) -> Mask:
     """A fruit throws some of its colour into its own shadow. A round patch is a paler fruit, not a shadow."""
     for blob in blobs(mask, _LEAST_AREA):
         tint, lift = seen.tint[blob.window], seen.lift[blob.window]
-        faint = tint < min(0.45 * np.median(some(tint[blob.mask])), _MOST_SHADE_TINT)
+        faint = tint < min(0.45 * quantile(tint[blob.mask], 0.5), _MOST_SHADE_TINT)
         for patch in blob.within(blob.mask & faint & (lift < 0.2 * seen.level) & ~black[blob.window], 8):
             if patch.area < _LEAST_AREA or patch.area > 5 * patch.radius**2:
                 mask[patch.window] &= ~patch.mask
@@ -44,7 +44,7 @@ def sharpest(masks: Iterable[Mask], plane: Plane) -> Mask:
     for mask in masks:
         outline = mask & ~eroded(mask, 1)
         # The lower quartile, so that one soft side counts against the whole outline.
-        sharpness = float(np.quantile(steepness[outline], 0.25)) if outline.any() else 0.0
+        sharpness = quantile(steepness[outline], 0.25) if outline.any() else 0.0
         if sharpness > _CLEARLY_SHARPER * record:
             best, record = mask, sharpness
     return best
@@ -59,7 +59,7 @@ def trimmed(seen: Contrast, mask: Mask) -> Mask:
         window = tuple(slice(max(0, side.start - 1), side.stop + 1) for side in blob.window)
         lift = seen.lift[window]
         own = Blob(blob.top - window[0].start, blob.left - window[1].start, blob.mask).on(lift.shape)
-        bright = float(np.quantile(some(lift[own]), 0.75))
+        bright = quantile(lift[own], 0.75)
         if bright > seen.level and np.mean(lift[own & ~eroded(own, 1)] < 0.25 * bright) > 0.6:
             core = own & (depth(own) > _WIDEST_HALO * blob.radius)
             kept = (core | (own & (lift > share * bright)) for share in (-np.inf, 0.15, 0.25, 0.35))

@@ -19,9 +19,10 @@ def as_bytes(mask: Mask) -> NDArray[np.uint8]:
     return np.ascontiguousarray(mask).view(np.uint8)
 
 
-def some(values: NDArray[np.float32]) -> NDArray[np.float32]:
-    """Enough of them for a quantile."""
-    return values[:: 1 + len(values) // 4096]
+def quantile(values: NDArray[np.floating], share: float) -> float:
+    """Near enough, from a sample: numpy's own takes longer than most of the steps that need one."""
+    ordered = np.sort(values[:: 1 + len(values) // 2048])
+    return float(ordered[round(share * (len(ordered) - 1))])
 
 
 @cache
@@ -69,7 +70,7 @@ class Blob:
     def filled(self) -> "Blob":
         solid = as_bytes(self.mask).copy()
         cv2.drawContours(solid, self._contours, -1, 1, cv2.FILLED)
-        return Blob(self.top, self.left, solid > 0)
+        return self if np.count_nonzero(solid) == self.area else Blob(self.top, self.left, solid > 0)
 
     @cached_property
     def hull(self) -> "Blob":
@@ -82,7 +83,7 @@ class Blob:
         """Of the largest circle inside."""
         return float(depth(self.mask).max())
 
-    @property
+    @cached_property
     def notch(self) -> float:
         """The depth of the outline's deepest dent."""
         return float(depth(self.hull.mask)[~self.filled.mask].max(initial=0))
@@ -119,10 +120,16 @@ class Blob:
 
 
 def blobs(mask: Mask, least_area: int = 1) -> Iterator[Blob]:
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(as_bytes(mask), connectivity=4)
-    for label in np.flatnonzero(stats[1:, cv2.CC_STAT_AREA] >= least_area) + 1:
-        left, top, width, height = (int(number) for number in stats[label, :4])
-        yield Blob(top, left, labels[top : top + height, left : left + width] == label)
+    """The connected parts. Tracing their outlines gives their boxes sooner than OpenCV's statistics do."""
+    contours, family = cv2.findContours(as_bytes(mask), cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    _, labels = cv2.connectedComponents(as_bytes(mask))
+    for index, contour in enumerate(contours):
+        left, top, width, height = cv2.boundingRect(contour)
+        if family[0, index, 3] < 0 and width * height >= least_area:  # else a hole, or too small
+            column, row = contour.reshape(-1, 2)[0]
+            blob = Blob(top, left, labels[top : top + height, left : left + width] == labels[row, column])
+            if blob.area >= least_area:
+                yield blob
 
 
 def joined(one: Blob, other: Blob) -> Blob:

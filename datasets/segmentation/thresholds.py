@@ -53,7 +53,8 @@ def _shades(grey: Plane) -> Plane:
     """From 0 to 1, turned so that the background is the dark end. Mere noise is all 0."""
     smooth = np.asarray(cv2.GaussianBlur(grey, (3, 3), 0), np.float32)
     low, high = np.quantile(smooth, (0.002, 0.998))
-    if high - low <= 6 * np.median(np.abs(grey - smooth)):
+    rim = _rim(smooth)
+    if high - low <= 10 * np.median(np.abs(rim - np.roll(rim, 8))):
         return np.zeros_like(smooth)
     shades = np.clip((smooth - low) / (high - low), 0, 1).astype(np.float32)
-    return 1 - shades if np.median(_rim(shades)) > shades.mean() else shades
+    return 1 - shades if np.median(rim) > smooth.mean() else shades

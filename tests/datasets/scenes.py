@@ -74,7 +74,9 @@ class Scene:
         """`shadow` is the share of light that its shadow takes, and `rim` its brightness at the outline."""
         out = self.oval(y, x, radius, **shape)
         if shadow:
-            cast = ndimage.gaussian_filter(1.0 * (self.oval(y + radius / 3, x + radius / 2, radius, **shape) < 1), 2)
+            cast = ndimage.gaussian_filter(
+                1.0 * (self.oval(y + radius / 3, x + radius / 2, radius, **shape) < 1), 2
+            )
             self.values[self.free] *= (1 - shadow * cast[self.free])[:, None]
         mask = (out < 1) & self.free
         shading = rim + (1 - rim) * np.sqrt(1 - out[mask] ** 2)
@@ -198,9 +200,9 @@ SCENES = {
     "a white tray on the belt": lambda **k: _on(Scene(**k), lambda s: s.block(80, 100, 130, 300), 0.85).grid(
         2, 3, 20, MIXED, pitch=(56, 60), shadow=0.4
     ),
-    "a black tray on a white table": lambda **k: _on(Scene(0.8, **k), lambda s: s.block(80, 100, 130, 170), 0.04).grid(
-        2, 3, 19, pitch=(56, 52)
-    ),
+    "a black tray on a white table": lambda **k: _on(
+        Scene(0.8, **k), lambda s: s.block(80, 100, 130, 170), 0.04
+    ).grid(2, 3, 19, pitch=(56, 52)),
     "a blue tray on the belt": lambda **k: _on(Scene(**k), lambda s: s.block(80, 100, 130, 170), "blue").grid(
         2, 3, 19, pitch=(56, 52)
     ),
@@ -209,7 +211,9 @@ SCENES = {
     ),
     "an empty dark cup": lambda **k: _cups(Scene(0.3, **k), 0.15).grid(2, 3, 22, skip=(2,)),
     "an empty light cup": lambda **k: _cups(Scene(**k), 0.13).grid(2, 3, 22, skip=(2,)),
-    "a white strip": lambda **k: _on(Scene(**k), lambda s: s.block(12, 100, 25, 300), 0.97).grid(1, 3, 24, MIXED),
+    "a white strip": lambda **k: _on(Scene(**k), lambda s: s.block(12, 100, 25, 300), 0.97).grid(
+        1, 3, 24, MIXED
+    ),
     "a white tile": lambda **k: _on(Scene(**k), lambda s: s.block(25, 40, 30, 50, 8), 0.97).grid(1, 3, 24),
     "a round white panel": lambda **k: _on(Scene(**k), lambda s: s.oval(26, 60, 22) < 1, 0.97).grid(1, 3, 24),
     "nothing on black": lambda **k: Scene(**k).textured(0.15),

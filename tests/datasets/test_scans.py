@@ -1,0 +1,40 @@
+import tracemalloc
+
+import numpy as np
+from numpy.testing import assert_allclose
+
+from datasets.checks import survey
+from datasets.fruit import Box, Fruit
+from datasets.pictures import numbered_overlay
+from datasets.segmentation import fruit_from_polygon
+from tests.datasets.cubes import opened, refused, write_cube
+from tests.datasets.scenes import Scene
+
+
+def test_a_two_gigabyte_scan_is_surveyed_and_pictured_in_under_500_megabytes(tmp_path):
+    height, width, bands = 4000, 1000, 256
+    header = write_cube(
+        tmp_path / "big.hdr", np.zeros((1, width, bands), "u2"), "reflectance scale factor = 1000"
+    )
+    header.write_text(header.read_text().replace("lines = 1\n", f"lines = {height}\n"))
+    data = np.memmap(tmp_path / "big.raw", "u2", "w+", shape=(height, bands, width))  # sparse where unwritten
+    data[500:560, :, 300:380] = 600
+    whole = fruit_from_polygon(1, [(0, 0), (width, 0), (width, height), (0, height)], height, width)
+    tracemalloc.start()
+    try:
+        scan = opened(header)
+        found = survey(scan)
+        numbered_overlay(scan, found.fruit)
+        spectrum = scan.mean_spectrum(whole)
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+        (tmp_path / "big.raw").unlink()
+    assert peak < 500e6
+    assert [fruit.box for fruit in found.fruit] == [Box(500, 300, 60, 80)]
+    assert_allclose(spectrum, 0.6 * 60 * 80 / (height * width), rtol=1e-4)
+
+
+def test_a_fruit_outside_the_scan_is_refused():
+    with refused("bad_outline"):
+        Scene().scan().crop(Fruit(1, Box(150, 0, 20, 20), np.ones((20, 20), bool)))
