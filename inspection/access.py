@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from inspection.errors import Forbidden, NotFound
-from inspection.models import Dataset, Model, Role
+from inspection.models import Dataset, Job, Model, Role
 
 AnyRow = TypeVar("AnyRow", bound=Row)
 
@@ -65,6 +65,13 @@ def model_for(user: User, ref: str, role: Role = Role.VIEWER) -> Model:
 def row_for(user: User, rows: QuerySet[AnyRow], pk: int, dataset_path: str = "dataset") -> AnyRow:
     """A row that is addressed by its id, and reaches its dataset through `dataset_path`."""
     return one_of(rows.filter(**{f"{dataset_path}__in": visible_datasets(user)}), pk)
+
+
+def job_to_cancel(user: User, pk: int) -> Job:
+    job = row_for(user, Job.objects.all(), pk)
+    if job.created_by_id != user.pk:
+        require(user, job.dataset, Role.EDITOR)
+    return job
 
 
 def one_of(rows: QuerySet[AnyRow], pk: int) -> AnyRow:

@@ -1,5 +1,21 @@
 """Routes for samples, labels and tables."""
 
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from inspection.api import attributes, imports, labels, samples, spectra
+
+urlpatterns = [
+    path("datasets/<name>/samples/", samples.Samples.as_view(), name="samples"),
+    path("datasets/<name>/samples/<int:pk>/", samples.OneSample.as_view(), name="sample"),
+    path("datasets/<name>/samples/<int:pk>/history/", samples.History.as_view()),
+    path("datasets/<name>/observations/<int:pk>/exclusion/", samples.ObservationExclusion.as_view()),
+    path("datasets/<name>/labels/", labels.Labels.as_view(), name="labels"),
+    path("datasets/<name>/labels/template/", labels.Template.as_view(), name="label-template"),
+    path("datasets/<name>/spectra/", spectra.Spectra.as_view(), name="spectra"),
+    path("datasets/<name>/attributes/", attributes.Attributes.as_view()),
+    path("datasets/<name>/attributes/<int:pk>/", attributes.OneAttribute.as_view(), name="attribute"),
+    path("datasets/<name>/imports/", imports.Imports.as_view()),
+    path("datasets/<name>/imports/<int:pk>/", imports.OneImport.as_view(), name="import"),
+    path("datasets/<name>/imports/<int:pk>/undo/", imports.UndoImport.as_view()),
+    path("datasets/<name>/archive/", samples.Archive.as_view(), name="archive"),
+]

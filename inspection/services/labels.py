@@ -129,7 +129,7 @@ def history_of(sample: Sample) -> list[dict[str, object]]:
         change = {
             "old": before.get(key, []),
             "new": label.readings,
-            "source": label.source_id,
+            "table_import": label.source_id,
             "undone": undone,
         }
         events.append({"what": label.attribute.name, **place, **change, **_authorship(label)})
@@ -137,7 +137,7 @@ def history_of(sample: Sample) -> list[dict[str, object]]:
             before[key] = label.readings
     for edit in sample.edits.select_related("created_by"):
         change = {"old": [edit.old] if edit.old else [], "new": [edit.new] if edit.new else []}
-        blank = {"view": "", "timepoint": "", "judge": "", "source": None, "undone": False}
+        blank = {"view": "", "timepoint": "", "judge": "", "table_import": None, "undone": False}
         events.append({"what": edit.what, **blank, **change, **_authorship(edit)})
     return sorted(events, key=lambda event: str(event["at"]))[::-1]
 

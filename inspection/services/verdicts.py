@@ -44,6 +44,10 @@ class Verdict:
     attribute: Attribute
     labels: Sequence[Recorded]
 
+    @classmethod
+    def of(cls, label: Label) -> "Verdict":
+        return cls(label.attribute, [Recorded._make(getattr(label, field) for field in Recorded._fields)])
+
     @property
     def view(self) -> str:
         return self.labels[0].view

@@ -6,14 +6,18 @@ import math
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
+from pathlib import Path
 
 import xlsxwriter
 from django.http import FileResponse, StreamingHttpResponse
 from django.utils.http import content_disposition_header
+from zipstream import ZIP_DEFLATED, ZipStream
 
 from datasets.problems import InputError
 from datasets.tables.cells import guarded, number_text
 from inspection import store
+from inspection.models import Dataset
+from inspection.services.archive import archive_entries
 
 FORMATS = ("csv", "xlsx")
 
@@ -59,22 +63,39 @@ def _csv_cell(value: object) -> object:
 
 def _xlsx_response(name: str, header: Sequence[object], rows: Rows) -> FileResponse:
     file = tempfile.TemporaryFile()  # noqa: SIM115 - the response closes it
-    with store.scratch_folder() as folder:
-        with xlsxwriter.Workbook(
-            file, {"constant_memory": True, "tmpdir": folder, "use_zip64": True}
-        ) as book:
-            sheet = book.add_worksheet()
-            sheet.freeze_panes(1, 1)
-            sheet.set_column(0, 0, 18, book.add_format({"num_format": "@"}))  # so that a typed 007 stays 007
-            bold = book.add_format({"bold": True})
-            for down, row in enumerate(chain([header], rows)):
-                if down == _XLSX_ROWS or len(row) > _XLSX_COLUMNS:
-                    raise InputError("too_large", "This table is too large for XLSX. Export it as CSV.")
-                for across, value in enumerate(row):
-                    if _is_number(value):
-                        if math.isfinite(value):  # type: ignore[arg-type]
-                            sheet.write_number(down, across, value, None if down else bold)
-                    elif value not in (None, ""):
-                        sheet.write_string(down, across, str(value), None if down else bold)
+    with (
+        store.scratch_folder() as folder,
+        xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": folder, "use_zip64": True}) as book,
+    ):
+        sheet = book.add_worksheet()
+        sheet.freeze_panes(1, 1)
+        sheet.set_column(0, 0, 18, book.add_format({"num_format": "@"}))  # so that a typed 007 stays 007
+        bold = book.add_format({"bold": True})
+        for down, row in enumerate(chain([header], rows)):
+            if down == _XLSX_ROWS or len(row) > _XLSX_COLUMNS:
+                raise InputError("too_large", "This table is too large for XLSX. Export it as CSV.")
+            for across, value in enumerate(row):
+                if _is_number(value):
+                    if math.isfinite(value):  # type: ignore[arg-type]
+                        sheet.write_number(down, across, value, None if down else bold)
+                elif value not in (None, ""):
+                    sheet.write_string(down, across, str(value), None if down else bold)
     file.seek(0)
     return FileResponse(file, filename=name, as_attachment=True)
+
+
+def archive_response(dataset: Dataset) -> StreamingHttpResponse:
+    def pieces() -> Iterator[bytes]:
+        archive = ZipStream()
+        for name, content in archive_entries(dataset):
+            if isinstance(content, Path):
+                archive.add_path(content, name)
+            elif isinstance(content, bytes):
+                archive.add(content, name)
+            else:
+                archive.add(csv_pieces(*content), name, compress_type=ZIP_DEFLATED)
+            yield from archive.all_files()
+        yield from archive.footer()
+
+    headers = {"Content-Disposition": content_disposition_header(True, f"{dataset.name}.zip")}
+    return StreamingHttpResponse(pieces(), content_type="application/zip", headers=headers)

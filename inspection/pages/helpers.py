@@ -1,0 +1,45 @@
+"""What the pages' views share."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.contrib import messages
+from django.core.paginator import Page, Paginator
+from django.db.models import QuerySet
+from django.forms import BaseForm
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from datasets.problems import InputError
+from inspection.access import may, user_of
+from inspection.models import Dataset, Role
+from inspection.store import HashedFile
+from inspection.web.forms import ReceivedFile
+
+
+def dataset_page(request: HttpRequest, dataset: Dataset, tab: str, template: str, **context: Any) -> HttpResponse:
+    """Renders a template that extends datasets/layout.html. `tab` is the URL name of the tab to mark."""
+    can_edit = may(user_of(request), dataset, Role.EDITOR)
+    return render(request, template, {"dataset": dataset, "tab": tab, "can_edit": can_edit, **context})
+
+
+def page_of(request: HttpRequest, rows: QuerySet[Any], size: int = 50) -> Page[Any]:
+    """For parts/pager.html, as `page`."""
+    return Paginator(rows, size).get_page(request.GET.get("page"))
+
+
+def sent_files(request: HttpRequest, field: str) -> list[HashedFile]:
+    return [file.hashed for file in request.FILES.getlist(field) if isinstance(file, ReceivedFile)]
+
+
+@contextmanager
+def refusal_shown(request: HttpRequest, form: BaseForm | None = None) -> Iterator[None]:
+    """Puts a service's refusal on the form, or else at the top of the next page, and carries on."""
+    try:
+        yield
+    except InputError as error:
+        if form is None:
+            messages.error(request, error.detail)
+        else:
+            form.add_error(None, error.detail)

@@ -1,0 +1,103 @@
+"""A whole dataset as one zip that needs no Brixel to read: the originals, and plain tables of the rest."""
+
+import io
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from PIL import Image
+
+from inspection.models import Dataset, Edit, FileSet, Label, Observation
+from inspection.services import exports
+from inspection.services.exports import Sheet
+from inspection.services.file_sets import files_of
+from inspection.services.visibility import attributes_of, samples_of
+
+
+def archive_entries(dataset: Dataset) -> Iterator[tuple[str, Path | Sheet | bytes]]:
+    """Each entry's name, and the file, table or bytes that it holds."""
+    observations = Observation.objects.current().filter(dataset=dataset).order_by("pk")
+    labels = Label.objects.filter(attribute__dataset=dataset)
+    yield "dataset.json", json.dumps(_description(dataset), indent=2, ensure_ascii=False).encode()
+    yield "samples.csv", exports.samples_sheet(dataset, samples_of(dataset).order_by("pk"))
+    yield "labels.csv", exports.labels_sheet(dataset, labels.current())
+    named = observations.filter(sample__isnull=False)
+    for number, band_set in enumerate(exports.band_sets_of(named), 1):
+        name = "spectra.csv" if number == 1 else f"spectra-{number}.csv"
+        yield name, exports.spectra_sheet(named.filter(band_set=band_set))
+
+    fields = ("id", "sample__code", "view", "timepoint", "scan", "source", "position", "excluded")
+    sides = ("top", "left", "height", "width")
+    yield (
+        "observations.csv",
+        (
+            ["id", "sample", "view", "timepoint", "scan", "import", "position", "excluded", *sides],
+            (
+                [*row, *((box or {}).get(side) for side in sides)]
+                for *row, box in observations.values_list(*fields, "box").iterator()
+            ),
+        ),
+    )
+    yield (
+        "history.csv",
+        (
+            ["when", "who", "sample", "attribute", "view", "timepoint", "judge", "change", "import"],
+            _history(dataset),
+        ),
+    )
+    yield (
+        "splits.csv",
+        (
+            ["split", "sample", "side"],
+            dataset.splits.filter(sides__isnull=False)
+            .values_list("name", "sides__sample__code", "sides__side")
+            .iterator(),
+        ),
+    )
+    for observation in observations.filter(mask__isnull=False).only("position", "box", "mask").iterator():
+        yield f"masks/{observation.pk}.png", _png(observation)
+    for folder, rows in (
+        ("scans", dataset.scans),
+        ("references", dataset.references),
+        ("imports", dataset.imports.filter(applied=True)),
+    ):
+        for row in rows.select_related("files"):
+            yield from _originals(f"{folder}/{row.pk}", row.files)
+
+
+def _description(dataset: Dataset) -> dict[str, object]:
+    return {
+        "name": dataset.name,
+        "description": dataset.description,
+        "scan_settings": dataset.scan_settings,
+        "attributes": list(attributes_of(dataset).values("name", "kind", "unit", "factor")),
+        "scans": list(dataset.scans.values("id", "name", "modality", "view", "timepoint", "checks")),
+        "splits": list(dataset.splits.values("name", "rule")),
+    }
+
+
+def _history(dataset: Dataset) -> Iterator[list[object]]:
+    common = ("created_at", "created_by__username", "sample__code", "attribute__name")
+    labels = Label.objects.filter(attribute__dataset=dataset).in_force().order_by("pk")
+    for *row, readings, source in labels.values_list(
+        *common, "view", "timepoint", "judge", "readings", "source"
+    ).iterator():
+        yield [*row, "; ".join(map(str, readings)) or "cleared", source]
+    edits = Edit.objects.filter(sample__dataset=dataset) | Edit.objects.filter(attribute__dataset=dataset)
+    for *row, what, old, new in edits.order_by("pk").values_list(*common, "what", "old", "new"):
+        yield [*row, "", "", "", f"{what}: {old} → {new}", None]
+
+
+def _png(observation: Observation) -> bytes:
+    picture = io.BytesIO()
+    Image.fromarray(observation.fruit().mask).save(picture, "PNG")
+    return picture.getvalue()
+
+
+def _originals(folder: str, file_set: FileSet) -> Iterator[tuple[str, Path]]:
+    """References get folders of their own, since they may be named like the scan."""
+    for role, files in files_of(file_set).items():
+        inner = f"{role}/" if re.search("white|dark", role) else ""
+        for file in files:
+            yield f"{folder}/{inner}{file.name}", file.path
