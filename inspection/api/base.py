@@ -37,9 +37,13 @@ class ApiView(GenericAPIView[Any]):
     def user(self) -> User:
         return user_of(self.request)
 
+    @property
+    def dataset_name(self) -> str:
+        return str(self.kwargs["name"])
+
     def dataset(self, role: Role = Role.VIEWER) -> Dataset:
         """The dataset in the URL. Call this before `parsed`, so that a stranger's files are never read."""
-        return dataset_for(self.user, self.kwargs["name"], role)
+        return dataset_for(self.user, self.dataset_name, role)
 
     def parsed(self, schema: type[Serializer[Any]]) -> dict[str, Any]:
         serializer = schema(data=self.request.data, context=self.get_serializer_context())

@@ -1,7 +1,7 @@
 from django.urls import include, path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
-from inspection.api import datasets, jobs, uploads
+from inspection.api import datasets, jobs, lookalikes, methods, models, observations, predictions, references, scans, splits, uploads
 
 app_name = "api"
 
@@ -10,6 +10,31 @@ urlpatterns = [
     path("datasets/<name>/", datasets.OneDataset.as_view(), name="dataset"),
     path("datasets/<name>/members/", datasets.Members.as_view()),
     path("datasets/<name>/members/<username>/", datasets.OneMember.as_view()),
+    path("datasets/<name>/references/", references.SharedReferences.as_view(), name="references"),
+    path("datasets/<name>/scans/", scans.Scans.as_view(), name="scans"),
+    path("datasets/<name>/scans/<int:pk>/", scans.OneScan.as_view(), name="scan"),
+    path("datasets/<name>/scans/<int:pk>/segment/", scans.Segment.as_view()),
+    path("datasets/<name>/scans/<int:pk>/observations/", scans.Draw.as_view()),
+    path("datasets/<name>/scans/<int:pk>/overlay/", scans.Picture.as_view(), name="scan-overlay"),
+    path("datasets/<name>/scans/<int:pk>/preview/", scans.Picture.as_view(file_name="preview.jpg"), name="scan-preview"),
+    path("datasets/<name>/scans/<int:pk>/download/", scans.Download.as_view(), name="scan-download"),
+    path("scans/<int:pk>/", scans.OneScan.as_view()),
+    path("scans/<int:pk>/download/", scans.Download.as_view()),
+    path("datasets/<name>/observations/", observations.Observations.as_view()),
+    path("datasets/<name>/observations/<int:pk>/", observations.OneObservation.as_view(), name="observation"),
+    path("datasets/<name>/observations/<int:pk>/mask/", observations.Mask.as_view()),
+    path("datasets/<name>/observations/<int:pk>/crop/", observations.CropDownload.as_view(), name="crop"),
+    path("datasets/<name>/lookalikes/", lookalikes.Lookalikes.as_view()),
+    path("datasets/<name>/splits/", splits.Splits.as_view()),
+    path("datasets/<name>/splits/<split>/", splits.OneSplit.as_view(), name="split"),
+    path("methods/", methods.Methods.as_view()),
+    path("models/", models.Models.as_view()),
+    path("models/<ref>/", models.OneModel.as_view(), name="model"),
+    path("models/<ref>/download/", models.ModelDownload.as_view(), name="model-download"),
+    path("models/<ref>/promote/", models.Promote.as_view()),
+    path("models/<ref>/predictions/", predictions.Predictions.as_view(), name="predictions"),
+    path("predictions/<int:pk>/", predictions.OnePrediction.as_view(), name="prediction"),
+    path("predictions/<int:pk>/files/<file_name>", predictions.PredictionFile.as_view(), name="prediction-file"),
     path("", include("inspection.api.truth_urls")),
     path("uploads/", uploads.NewUploads.as_view(), name="uploads"),
     path("uploads/<uuid:pk>/", uploads.OneUpload.as_view(), name="upload"),

@@ -115,8 +115,16 @@ def create_attribute(
 ) -> Attribute:
     lock(dataset)
     _check_free(dataset, name := cells.clean(name))
+    _check_factor(factor)
     heading = Heading(name, unit, "class" if kind == "class" else "number", factor)
     return saved(unsaved_attribute(dataset, heading, kind_confirmed=True))
+
+
+def _check_factor(factor: float) -> None:
+    if not 0 < factor <= 1e9:
+        raise InputError(
+            "invalid_attribute", "A factor is a number above 0, such as 2 for juice diluted 1:1."
+        )
 
 
 def _check_free(dataset: Dataset, name: str) -> None:
@@ -129,6 +137,7 @@ def change_attribute(*, attribute: Attribute, user: User, **changes: Any) -> Att
     """Takes `name`, `kind`, `unit` and `factor`."""
     lock(attribute.dataset)
     attribute.refresh_from_db()
+    _check_factor(changes.get("factor", 1))
     if changes.get("kind", attribute.kind) == "class":
         changes |= {"unit": "", "factor": 1}
     if "name" in changes:

@@ -42,11 +42,20 @@ def capture_of(name: str, files: FilesByRole) -> Capture:
 
 def roles_of(capture: Capture) -> dict[str, list[HashedFile]]:
     groups: dict[str, Sequence[NamedFile]] = {role: getattr(capture, role) for role in _CAPTURE_ROLES}
-    return {
-        role: [file if isinstance(file, HashedFile) else store.hashed(file) for file in group]
-        for role, group in groups.items()
-        if group
-    }
+    return {role: hashed_files(group) for role, group in groups.items() if group}
+
+
+def hashed_files(files: Sequence[NamedFile]) -> list[HashedFile]:
+    return [file if isinstance(file, HashedFile) else store.hashed(file) for file in files]
+
+
+def files_for_download(file_set: FileSet) -> list[NamedFile]:
+    """Under their own names. A reference that shares its name with another file goes into a folder."""
+    named: dict[str, NamedFile] = {}
+    for role, group in files_of(file_set).items():
+        folder = f"{role}/" if any(file.name in named for file in group) else ""
+        named |= {folder + file.name: NamedFile(folder + file.name, file.path) for file in group}
+    return list(named.values())
 
 
 def remove_files(file_set: FileSet) -> None:

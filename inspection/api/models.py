@@ -1,0 +1,133 @@
+"""Training, looking at, promoting and downloading models."""
+
+from django.http import HttpResponseBase
+from django_filters import rest_framework as filters
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema, extend_schema_field
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from inspection import store
+from inspection.access import dataset_for, model_for, visible_models
+from inspection.api.base import ApiView
+from inspection.api.fields import SLOW_FIELDS, CheckSerializer, Input, JsonObject, SlowOutput
+from inspection.models import Model, Role, Status
+from inspection.models.dataset import validate_url_name
+from inspection.services import training
+from inspection.services.training_sets import changed_labels
+from inspection.web.downloads import file_response
+from mlmodels.metrics import Metrics
+
+
+class TrainingFields(Input):
+    dataset = serializers.CharField()
+    target = serializers.CharField(help_text="The attribute to predict.")
+    target_kind = serializers.ChoiceField(
+        ["class", "number"], default=None, allow_null=True, help_text="For a few whole numbers, which could be either."
+    )
+    split = serializers.JSONField(default=None, allow_null=True, help_text="A stored split's name, or a rule.")
+
+
+class NewModel(TrainingFields):
+    name = serializers.CharField(max_length=64, validators=[validate_url_name])
+    method = serializers.CharField(default="auto")
+    options = JsonObject(default=dict, help_text="See GET methods/.")
+
+
+class ModelSerializer(SlowOutput):
+    name = serializers.CharField(source="name.name")
+    dataset = serializers.CharField(source="name.dataset.name")
+    target = serializers.CharField(source="training_set.target.name")
+    target_kind = serializers.CharField(source="training_set.target.kind")
+    options = JsonObject()
+    split = serializers.CharField(source="training_set.split.name")
+    metrics = serializers.SerializerMethodField()
+    leaked = serializers.BooleanField(
+        source="training_set.leaked", help_text="Fruit on two sides of its split turned out to be one fruit."
+    )
+    download = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Model
+        fields = [
+            *SLOW_FIELDS,
+            *("ref", "name", "version", "live", "dataset", "target", "target_kind", "method", "options", "split"),
+            *("metrics", "leaked", "download", "created_at"),
+        ]
+
+    def get_url(self, model: Model) -> str:
+        return self.link("model", model.ref)
+
+    @extend_schema_field(Metrics)
+    def get_metrics(self, model: Model) -> object:
+        return model.manifest.get("metrics")
+
+    def get_download(self, model: Model) -> str | None:
+        return f"{self.get_url(model)}download/" if model.bundle_id else None
+
+
+class WholeModelSerializer(ModelSerializer):
+    classes = serializers.ListField(child=serializers.CharField(), source="manifest.classes", allow_null=True)
+    accepts = JsonObject(source="manifest.accepts", allow_null=True)
+    left_out = CheckSerializer(many=True, source="training_set.left_out")
+    labels_changed = serializers.SerializerMethodField(help_text="Samples whose label has changed since training.")
+
+    class Meta(ModelSerializer.Meta):
+        fields = [*ModelSerializer.Meta.fields, "classes", "accepts", "left_out", "labels_changed"]
+
+    def get_labels_changed(self, model: Model) -> list[str]:
+        return changed_labels(model.training_set) if model.bundle_id else []
+
+
+class ModelFilter(filters.FilterSet):
+    name = filters.CharFilter("name__name")
+    dataset = filters.CharFilter("name__dataset__name")
+    method = filters.CharFilter("method")
+    status = filters.ChoiceFilter("job__status", choices=Status.choices)
+
+
+class Models(ApiView):
+    queryset = Model.objects.none()
+    filterset_class = ModelFilter
+
+    def get_serializer_class(self) -> type[ModelSerializer]:
+        return WholeModelSerializer if self.request.method == "POST" else ModelSerializer
+
+    @extend_schema(responses=ModelSerializer(many=True))
+    def get(self, request: Request) -> HttpResponseBase:
+        return self.answer_page(visible_models(self.user))
+
+    @extend_schema(request=NewModel, responses={201: WholeModelSerializer, 202: WholeModelSerializer})
+    def post(self, request: Request) -> Response:
+        """Trains the name's next version. The first to finish is live; later ones wait to be promoted."""
+        given = self.parsed(NewModel)
+        given["dataset"] = dataset_for(self.user, given["dataset"], Role.EDITOR)
+        return self.answer_slow(training.train_model(user=self.user, **given))
+
+
+class OneModel(ApiView):
+    serializer_class = WholeModelSerializer
+
+    def get(self, request: Request, ref: str) -> Response:
+        """`ref` is `name@3`, or `name` for the live version."""
+        return self.answer(model_for(self.user, ref))
+
+
+class Promote(ApiView):
+    serializer_class = WholeModelSerializer
+
+    @extend_schema(request=None)
+    def post(self, request: Request, ref: str) -> Response:
+        """Makes this the version that its name serves."""
+        return self.answer(training.promote(model=model_for(self.user, ref, Role.EDITOR)))
+
+
+class ModelDownload(ApiView):
+    @extend_schema(responses={(200, "application/zip"): OpenApiTypes.BINARY})
+    def get(self, request: Request, ref: str) -> HttpResponseBase:
+        """The bundle, for `brixel predict` and `mlmodels.load`."""
+        model = model_for(self.user, ref)
+        training.require_finished(model)
+        assert model.bundle_id is not None
+        return file_response(store.path_of(model.bundle_id), f"{model.name}-{model.version}.zip", attachment=True)

@@ -1,0 +1,117 @@
+"""POST a scan or a table to a model, and get each fruit's answer."""
+
+from mimetypes import guess_type
+from typing import Any
+
+from django.http import HttpResponse
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from inspection.access import model_for, row_for
+from inspection.api.base import ApiView
+from inspection.api.captures import CaptureFields, sent_in
+from inspection.api.fields import SLOW_FIELDS, CheckSerializer, SlowOutput
+from inspection.api.observations import BoxSerializer
+from inspection.models import Prediction, Scan
+from inspection.services import predictions
+
+_TABLE_OPTIONS = ("sheet", "encoding")
+
+
+class NewPrediction(CaptureFields):
+    scan = serializers.IntegerField(required=False, help_text="The id of a stored scan, in place of files.")
+    explain = serializers.CharField(
+        default="", help_text="`none`, or one of the method's heat maps. By default, the method's own."
+    )
+    keep_input = serializers.BooleanField(default=True)
+    sheet = serializers.CharField(required=False, help_text="For a workbook with several sheets.")
+    encoding = serializers.CharField(required=False)
+
+
+class HeatmapSerializer(serializers.Serializer[Any]):
+    kind = serializers.CharField()
+    modality = serializers.CharField()
+    view = serializers.CharField(allow_null=True)
+    image = serializers.URLField(help_text="A PNG over the fruit, with a colour bar.")
+    values = serializers.URLField(help_text="A float32 .npy, the size of the box. NaN is outside the fruit.")
+
+
+class ResultSerializer(serializers.Serializer[Any]):
+    position = serializers.IntegerField()
+    sample = serializers.CharField(allow_null=True, help_text="The code, for a stored scan or a table with codes.")
+    box = BoxSerializer(allow_null=True)
+    value = serializers.JSONField(help_text="A class or a number.")
+    probabilities = serializers.DictField(child=serializers.FloatField(), allow_null=True)
+    interval = serializers.ListField(child=serializers.FloatField(), allow_null=True, help_text="The 90% range.")
+    in_domain = serializers.BooleanField()
+    heatmaps = HeatmapSerializer(many=True)
+
+
+class PredictionSerializer(SlowOutput):
+    model = serializers.CharField(source="model.ref")
+    input = serializers.CharField(source="input_name")
+
+    class Meta:
+        model = Prediction
+        fields = [*SLOW_FIELDS, "id", "model", "input", "scan", "created_at"]
+
+    def get_url(self, prediction: Prediction) -> str:
+        return self.link("prediction", prediction.pk)
+
+
+class AnswerSerializer(PredictionSerializer):
+    # These three describe the answer for the OpenAPI file. It is stored in its final shape.
+    overlay = serializers.URLField(required=False, allow_null=True)
+    warnings = CheckSerializer(many=True, required=False)
+    results = ResultSerializer(many=True, required=False)
+
+    class Meta(PredictionSerializer.Meta):
+        fields = [*PredictionSerializer.Meta.fields, "overlay", "warnings", "results"]
+
+    def to_representation(self, instance: Prediction) -> dict[str, Any]:
+        data = super().to_representation(instance)
+        return data | predictions.answer_of(instance, lambda name: f"{data['url']}files/{name}")
+
+
+class Predictions(ApiView):
+    default_wait_seconds = 60
+
+    def get_serializer_class(self) -> type[PredictionSerializer]:
+        return AnswerSerializer if self.request.method == "POST" else PredictionSerializer
+
+    @extend_schema(responses=PredictionSerializer(many=True))
+    def get(self, request: Request, ref: str) -> Response:
+        return self.answer_page(model_for(self.user, ref).predictions.select_related("job").defer("answer"))
+
+    @extend_schema(request=NewPrediction, responses={201: AnswerSerializer, 202: AnswerSerializer})
+    def post(self, request: Request, ref: str) -> Response:
+        """A capture, a spectra table or a stored scan. Waits 60 s unless told otherwise."""
+        model, given = model_for(self.user, ref), self.parsed(NewPrediction)
+        prediction = predictions.predict(
+            model=model,
+            sent=sent_in(given, self.user),
+            scan=row_for(self.user, Scan.objects.all(), given["scan"]) if "scan" in given else None,
+            explain=given["explain"].lower(),
+            keep_input=given["keep_input"],
+            table_options={option: given[option] for option in _TABLE_OPTIONS if option in given},
+            user=self.user,
+        )
+        return self.answer_slow(prediction)
+
+
+class OnePrediction(ApiView):
+    serializer_class = AnswerSerializer
+
+    def get(self, request: Request, pk: int) -> Response:
+        return self.answer(row_for(self.user, Prediction.objects.select_related("job"), pk, "job__dataset"))
+
+
+class PredictionFile(ApiView):
+    @extend_schema(responses={(200, "*/*"): OpenApiTypes.BINARY})
+    def get(self, request: Request, pk: int, file_name: str) -> HttpResponse:
+        prediction = row_for(self.user, Prediction.objects.defer("answer"), pk, "job__dataset")
+        content_type = guess_type(file_name)[0] or "application/octet-stream"
+        return HttpResponse(predictions.picture_of(prediction, file_name), content_type=content_type)

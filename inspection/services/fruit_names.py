@@ -1,0 +1,101 @@
+"""Says which sample each fruit of a scan is."""
+
+from collections.abc import Mapping, Sequence
+
+from django.contrib.auth.models import User
+from django.db import transaction
+
+from datasets.name_pattern import read_name
+from datasets.problems import Check
+from inspection.errors import Conflict
+from inspection.models import Observation, Sample, Scan
+from inspection.services import truth
+from inspection.services.datasets import lock
+from inspection.services.naming import clean_code, codes_for, naming_of, require_distinct
+from inspection.services.samples import drop_unused, mark_leaks, merge_samples, sample_coded
+
+_NAMING_CHECKS = ("sample_count_mismatch", "code_taken", "name_pattern_mismatch", "fruit_lost")
+
+
+def name_found_fruit(*, scan: Scan, fruit: Sequence[Observation], user: User) -> list[Check]:
+    """Codes go by position once. After that only a person, or an overlapping mask, moves a name."""
+    dataset, checks = scan.dataset, []
+    naming = naming_of(scan).with_name(dataset, scan.name)
+    pattern = dataset.scan_settings.get("name_pattern")
+    if pattern and not naming.samples and scan.named_by != "given" and read_name(pattern, scan.name) is None:
+        detail = f"{scan.name} does not fit the name pattern {pattern}. Check its code, view and labels."
+        checks.append(Check("name_pattern_mismatch", detail))
+    positions = [one.position for one in fruit]
+    codes = codes_for(scan.name, naming.samples, positions, has_grid="tray_grid" in dataset.scan_settings)
+    if scan.named_by == "given" or (scan.named_by == "guess" and codes.guessed):
+        _label(scan, fruit, user)
+        return checks
+    if codes.problem:
+        return [*checks, codes.problem]
+    if codes.guessed:
+        others = dataset.observations.current().exclude(scan=scan)
+        samples = filter(None, (sample_coded(dataset, code) for code in codes.by_position.values()))
+        if taken := others.filter(sample__in=list(samples)).select_related("sample").first():
+            detail = (
+                f"The scan's name suggests the code {taken.sample}, but another scan shows that sample. "
+                "Type that code if this is the same fruit, and else a new one."
+            )
+            return [*checks, Check("code_taken", detail)]
+    if codes.by_position:
+        _assign(scan, {one: codes.by_position[one.position] for one in fruit}, user, guessed=codes.guessed)
+        scan.named_by = "guess" if codes.guessed else "given"
+    return checks
+
+
+@transaction.atomic
+def name_fruit(*, scan: Scan, codes: Mapping[int, str], user: User) -> None:
+    """`codes` is by observation id, and a blank takes a name away. A code that exists joins that sample."""
+    lock(scan.dataset)
+    scan.refresh_from_db()
+    fruit = {one.pk: one for one in scan.observations.current().select_related("sample")}
+    if not codes.keys() <= fruit.keys():
+        raise Conflict("fruit_replaced", f"The fruit of {scan.name} have changed meanwhile. Look at them again.")
+    cleaned = {fruit[pk]: clean_code(code) for pk, code in codes.items()}
+    require_distinct([cleaned.get(one, one.sample.code if one.sample else "") for one in fruit.values()])
+    _assign(scan, cleaned, user, guessed=False)
+    scan.named_by = "given"
+    scan.checks = [check for check in scan.checks if check["code"] not in _NAMING_CHECKS]
+    scan.save(update_fields=["named_by", "checks"])
+
+
+def _assign(scan: Scan, codes: Mapping[Observation, str], user: User, *, guessed: bool) -> None:
+    before = {one: one.sample for one in codes}
+    # Outlines that a model was trained on are the same fruit, so they follow.
+    earlier = {
+        one: list(scan.observations.filter(retired=True, sample=one.sample).values_list("pk", flat=True))
+        for one in codes
+        if one.sample
+    }
+    placeholders = {one for one in codes if one.code_guessed and _shown_only_here(one, scan)}
+    for one, code in codes.items():
+        one.sample = (sample_coded(scan.dataset, code) or scan.dataset.samples.create(code=code)) if code else None
+        one.code_guessed = guessed
+        Observation.objects.filter(pk__in=[one.pk, *earlier.get(one, [])]).update(sample=one.sample, code_guessed=guessed)
+    kept = {one.sample for one in codes}
+    for one, old in before.items():
+        # A guessed code meant only "the fruit in this file", so what was recorded under it follows the fruit.
+        if old and one.sample and one in placeholders and old not in kept:
+            merge_samples(source=old, target=one.sample, view=scan.view, timepoint=scan.timepoint, user=user)
+    touched = [sample.pk for sample in {*before.values(), *kept} if sample and sample.pk]
+    mark_leaks(Observation.objects.filter(scan=scan) | Observation.objects.filter(sample__in=touched))
+    drop_unused(touched)
+    _label(scan, list(codes), user)
+
+
+def _shown_only_here(fruit: Observation, scan: Scan) -> bool:
+    return not Observation.objects.filter(sample=fruit.sample).exclude(scan=scan).exists()
+
+
+def _label(scan: Scan, fruit: Sequence[Observation], user: User) -> None:
+    """The scan's attributes fill gaps. They never undo a label that was recorded or corrected another way."""
+    named = Observation.objects.filter(pk__in=[one.pk for one in fruit], sample__isnull=False)
+    for name, value in naming_of(scan).with_name(scan.dataset, scan.name).attributes.items():
+        attribute = scan.dataset.attributes.filter(name__iexact=name).first()
+        unlabelled = named.exclude(pk__in=truth.labels_for(named, attribute) if attribute else [])
+        if samples := list(Sample.objects.filter(pk__in=unlabelled.values("sample"))):
+            truth.record_labels(samples=samples, values={name: value}, view=scan.view, timepoint=scan.timepoint, user=user)

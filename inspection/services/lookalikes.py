@@ -1,0 +1,124 @@
+"""Guessed codes that differ only by a side, an angle or a time, and so may be one fruit."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from django.contrib.auth.models import User
+from django.db import transaction
+
+from inspection.errors import Conflict
+from inspection.models import Dataset, Scan
+from inspection.services.datasets import lock
+from inspection.services.samples import merge_samples, sample_coded
+
+_GAP = r"[ _.-]"
+_WORD = rf"(?:^|{_GAP}+|(?<=\d)|(?-i:(?<=[a-z])(?=[A-Z])))"
+_NUMBER = r"\d+(?:[.,]\d+)?"
+_SIDES = (
+    "front|back|rear|left|right|top|bottom|upper|lower|up|down|stem|stalk|calyx|apex|equator|cheek|blush|shade|"
+    "sun|dorsal|ventral|inner|outer|inside|outside|flipped|north|south|east|west|copy|redo|repeat|rescan"
+)
+_SERIES = "side|view|face|half|pos|position|angle|ang|rot|rotation|deg|rep|replicate|repeat|take|shot"
+_PERIODS = "seconds?|secs?|minutes?|mins?|hours?|hrs?|h|days?|d|weeks?|wks?|w|months?|dp[ih]|hpi"
+# Each finds one piece of a code, with the gap before it. The piece itself is group 1.
+_PIECES = [
+    (place, re.compile(pattern, re.IGNORECASE))
+    for place, pattern in [
+        ("timepoint", rf"{_WORD}(20\d\d{_GAP}?[01]\d{_GAP}?[0-3]\d(?:[ _T-]\d\d{_GAP}?\d\d(?:{_GAP}?\d\d)?)?)(?!\d)"),
+        ("timepoint", rf"{_WORD}((?:day|week|hour|month|time|timepoint){_GAP}?{_NUMBER})"),
+        ("timepoint", rf"(?<=\w){_GAP}+((?:t|tp|d|w|h){_NUMBER}|{_NUMBER}{_GAP}?(?:{_PERIODS}))(?![a-z])"),
+        ("timepoint", rf"^((?:t|d){_NUMBER}|{_NUMBER}(?:{_PERIODS}))(?={_GAP}+\w)"),
+        ("timepoint", rf"{_WORD}(before|after|pre|post)(?![a-z])"),
+        ("view", rf"{_WORD}((?:{_SERIES}){_GAP}?(?:\d+|[a-f])|{_NUMBER}{_GAP}?(?:degrees?|deg|°))(?![a-z])"),
+        ("view", rf"{_WORD}((?:{_SIDES})(?:{_GAP}?(?:side|view))?|side)(?![a-z])"),
+        ("view", rf"{_GAP}*(正面|反面|背面|侧面|[a-d]面|\(\d\))"),
+        ("view", rf"(?<=\d){_GAP}+([vsr]\d\d?)$"),
+        ("view", rf"(?<=\d){_GAP}*([a-z])(?=$|-\d+$)"),
+    ]
+]
+_ANGLE = re.compile(rf"(.*\d){_GAP}+(\d{{1,3}})")
+
+
+@dataclass(frozen=True)
+class Reading:
+    code: str
+    stem: str
+    view: str
+    timepoint: str
+
+
+def read_code(code: str) -> Reading:
+    stem, places = code, {"view": "", "timepoint": ""}
+    for place, piece in _PIECES:
+        if (found := piece.search(stem)) and (rest := (stem[: found.start()] + stem[found.end() :]).strip(" _.-")):
+            stem, places[place] = rest, f"{places[place]} {found[1]}".strip()
+    return Reading(code, stem, **places)
+
+
+def families(codes: Iterable[str]) -> list[list[Reading]]:
+    readings = [read_code(code) for code in codes]
+    # A bare number is an angle only among others: 7_0, 7_90 and 7_180, but not tray7-1 to tray7-90.
+    numbered = defaultdict(list)
+    for index, reading in enumerate(readings):
+        if found := _ANGLE.fullmatch(reading.stem):
+            numbered[found[1]].append((index, found[2]))
+    for stem, members in numbered.items():
+        angles = {int(angle) for _, angle in members}
+        if len(angles) > 1 and all(angle % 15 == 0 and angle <= 360 for angle in angles):
+            for index, angle in members:
+                old = readings[index]
+                readings[index] = Reading(old.code, stem, f"{old.view} {angle}".strip(), old.timepoint)
+    by_stem = defaultdict(list)
+    for reading in readings:
+        by_stem[reading.stem.casefold()].append(reading)
+    return [family for family in by_stem.values() if len(family) > 1]
+
+
+def lookalikes(dataset: Dataset) -> list[list[Reading]]:
+    current = dataset.observations.current().filter(sample__isnull=False)
+    guessed = set(current.filter(code_guessed=True).values_list("sample__code", flat=True))
+    if not guessed:
+        return []
+    codes = sorted(set(current.values_list("sample__code", flat=True)))
+    return [family for family in families(codes) if any(reading.code in guessed for reading in family)]
+
+
+def require_no_lookalikes(dataset: Dataset) -> None:
+    if found := lookalikes(dataset):
+        examples = "; ".join(" and ".join(reading.code for reading in family[:3]) for family in found[:3])
+        raise Conflict(
+            "ambiguous_samples",
+            f"Codes guessed from file names differ only by a side, angle or time ({examples}). If one fruit is "
+            "both trained and tested on, the figures flatter. Group them, or confirm that they are distinct, on "
+            f'the Scans page or with POST datasets/{dataset}/lookalikes/ and {{"action": "group"}} or "distinct".',
+        )
+
+
+@transaction.atomic
+def confirm_distinct(*, dataset: Dataset) -> None:
+    lock(dataset)
+    for family in lookalikes(dataset):
+        dataset.observations.filter(sample__code__in=[one.code for one in family]).update(code_guessed=False)
+
+
+@transaction.atomic
+def group_lookalikes(*, dataset: Dataset, user: User) -> None:
+    """Each family becomes one sample, and what told its codes apart becomes their views and timepoints."""
+    lock(dataset)
+    for family in lookalikes(dataset):
+        target = sample_coded(dataset, family[0].stem) or dataset.samples.create(code=family[0].stem)
+        for reading in family:
+            source = dataset.samples.get(code=reading.code)
+            if source == target:
+                continue
+            for scan in Scan.objects.filter(pk__in=source.observations.values("scan")):
+                scan.view, scan.timepoint = scan.view or reading.view, scan.timepoint or reading.timepoint
+                scan.naming |= {"view": scan.view, "timepoint": scan.timepoint}
+                scan.named_by = "given"
+                scan.save(update_fields=["view", "timepoint", "naming", "named_by"])
+                scan.observations.update(view=scan.view, timepoint=scan.timepoint)
+            seen = source.observations.current().values_list("view", "timepoint")
+            view, timepoint = seen[0] if len(set(seen)) == 1 else ("", "")
+            merge_samples(source=source, target=target, view=view, timepoint=timepoint, user=user)

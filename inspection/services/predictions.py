@@ -1,0 +1,89 @@
+"""Asking a model for its answer, and reading the pictures that came with it."""
+
+import zipfile
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import QuerySet
+
+from datasets.problems import InputError
+from datasets.tables import is_table
+from inspection import store
+from inspection.errors import Conflict, NotFound
+from inspection.models import Model, Prediction, Scan
+from inspection.models.job import UNFINISHED
+from inspection.services import jobs
+from inspection.services.file_sets import FilesByRole, hashed_files, keep_files, remove_files, roles_of
+from inspection.services.intake import Sent, unpacked
+from inspection.services.training import require_finished
+from mlmodels.registry import method_named
+
+
+def predict(
+    *,
+    model: Model,
+    sent: Sent,
+    user: User,
+    scan: Scan | None = None,
+    explain: str = "",
+    keep_input: bool = True,
+    table_options: Mapping[str, object] | None = None,
+) -> Prediction:
+    require_finished(model)
+    method_named(model.method).choose_heatmap(explain or None)
+    with unpacked(sent) as opened:
+        name, files = _stored_input(scan, opened) if scan else _sent_input(opened)
+        with transaction.atomic():
+            return model.predictions.create(
+                input_name=name,
+                files=keep_files(files) if files else None,
+                scan=scan,
+                explain=explain,
+                keep_input=keep_input,
+                job=jobs.enqueue(kind="predict", dataset=model.name.dataset, user=user, **(table_options or {})),
+                created_by=user,
+            )
+
+
+def _stored_input(scan: Scan, sent: Sent) -> tuple[str, FilesByRole]:
+    if sent.files or sent.has_references:
+        raise InputError("ambiguous_files", "Send either files, or the id of a stored scan.")
+    if scan.calibration_id is None:
+        raise Conflict("scan_not_ready", f"{scan.name} has not been read yet. Wait until its status is done.")
+    return scan.name, {}
+
+
+def _sent_input(sent: Sent) -> tuple[str, FilesByRole]:
+    if sent.files and is_table([file.name for file in sent.files]):
+        return sent.files[0].name, {"table": hashed_files(sent.files)}
+    capture = sent.capture()
+    return capture.name, roles_of(capture)
+
+
+def answer_of(prediction: Prediction, address: Callable[[str], str]) -> dict[str, Any]:
+    """The stored answer, with `address(file name)` for each of its pictures."""
+    answer = prediction.answer or {"overlay": None, "warnings": [], "results": []}
+    results = [
+        result
+        | {"heatmaps": [one | {key: address(one[key]) for key in ("image", "values")} for one in result["heatmaps"]]}
+        for result in answer["results"]
+    ]
+    return answer | {"overlay": answer["overlay"] and address(answer["overlay"]), "results": results}
+
+
+def picture_of(prediction: Prediction, name: str) -> bytes:
+    if prediction.pictures_id:
+        with zipfile.ZipFile(store.path_of(prediction.pictures_id)) as pictures:
+            if name in pictures.namelist():
+                return pictures.read(name)
+    raise NotFound(f"Prediction {prediction.pk} has no file {name!r}.")
+
+
+def forget_inputs(predictions: QuerySet[Prediction]) -> None:
+    """Removes the inputs that were not to be kept, however their jobs ended."""
+    spent = predictions.filter(keep_input=False, files__isnull=False).exclude(job__status__in=UNFINISHED)
+    for prediction in spent.select_related("files"):
+        if prediction.files and spent.filter(pk=prediction.pk).update(files=None):
+            remove_files(prediction.files)

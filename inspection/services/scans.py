@@ -1,0 +1,182 @@
+"""Adding, changing and removing scans. A worker then reads each one (workers/kinds/ingest.py)."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import QuerySet, RestrictedError
+
+from datasets.problems import InputError
+from datasets.readers import describe
+from datasets.segmentation import fruit_from_polygon
+from inspection import store
+from inspection.errors import Conflict
+from inspection.models import Dataset, FileSet, Observation, Sample, Scan, Status
+from inspection.services import jobs, truth
+from inspection.services.datasets import lock
+from inspection.services.file_sets import FilesByRole, capture_of, files_of, keep_files, remove_files, roles_of
+from inspection.services.intake import Sent, unpacked
+from inspection.services.naming import Naming, naming_of
+from inspection.services.samples import drop_unused
+
+
+def add_scan(*, dataset: Dataset, sent: Sent, naming: Naming, user: User) -> tuple[Scan, bool]:
+    """Also says whether the scan is new: the same pixels again are the same scan."""
+    with unpacked(sent) as opened:
+        capture = opened.capture()
+        shape = describe(capture.scan, dataset.parsed_scan_settings())
+        truth.check_values(dataset=dataset, values=naming.with_name(dataset, capture.name).attributes)
+        files = roles_of(capture)
+        size = {"height": shape.height, "width": shape.width, "bands": shape.bands}
+        with transaction.atomic():
+            lock(dataset)
+            if scan := dataset.scans.filter(fingerprint=_fingerprint(files)).first():
+                return _sent_again(scan, capture.name, files, size, naming, user), False
+            job = jobs.enqueue(kind="ingest", dataset=dataset, user=user)
+            scan = dataset.scans.create(
+                name=capture.name,
+                fingerprint=_fingerprint(files),
+                files=keep_files(files),
+                naming=asdict(naming),
+                job=job,
+                created_by=user,
+                **size,
+            )
+            job.arguments = {"scan": scan.pk, "segment": True}
+            job.save(update_fields=["arguments"])
+    return scan, True
+
+
+def _fingerprint(files: FilesByRole) -> str:
+    hashes = sorted(file.sha256 for file in files["scan"] if not file.name.lower().endswith(".hdr"))
+    return hashlib.sha256("".join(hashes).encode()).hexdigest()
+
+
+def _sent_again(
+    scan: Scan, name: str, files: FilesByRole, size: Mapping[str, int], naming: Naming, user: User
+) -> Scan:
+    """A repeat may bring references, a mended header or the right codes, but never other fruit."""
+    before = naming_of(scan)
+    merged = before.updated(naming)
+    is_open = not scan.named_by and scan.job.finished
+    renames = merged.samples != before.samples and not is_open
+    moves = (merged.view, merged.timepoint) != (before.view, before.timepoint) and not is_open
+    if renames or moves or (_last_part(name) != _last_part(scan.name) and not naming.samples):
+        raise Conflict(
+            "duplicate_scan",
+            f"{name} holds the same pixels as scan {scan.pk} ({scan.name}), so it cannot show other fruit or "
+            "another view. If that scan is named wrongly, change it there.",
+        )
+    kept = files_of(scan.files)
+    mended = {**kept, **files}
+    has_new_files = _hashes(mended) != _hashes(kept)
+    if has_new_files:
+        _replace_files(scan, mended)
+        Scan.objects.filter(pk=scan.pk).update(**size)
+    if has_new_files or merged != before or scan.job.status in (Status.FAILED, Status.CANCELLED):
+        _rename(scan, merged, user)
+        _read_again(scan, user, segment=has_new_files)
+    return scan
+
+
+def _last_part(name: str) -> str:
+    return name.rpartition("/")[2]
+
+
+def _hashes(files: FilesByRole) -> set[tuple[str, str]]:
+    return {(role, file.sha256) for role, group in files.items() if role != "extras" for file in group}
+
+
+def _replace_files(scan: Scan, files: FilesByRole) -> None:
+    replaced, scan.files = scan.files, keep_files(files)
+    scan.save(update_fields=["files"])
+    if not scan.calibrations.filter(files=replaced).exists() and scan.job.finished:
+        transaction.on_commit(lambda: remove_files(replaced))
+
+
+def _rename(scan: Scan, naming: Naming, user: User) -> None:
+    """What a person says later outranks what was said before, and the worker applies it."""
+    before = naming_of(scan)
+    if naming.samples != before.samples:
+        scan.named_by = ""
+    scan.naming = asdict(naming)
+    scan.save(update_fields=["naming", "named_by"])
+    if changed := {key: value for key, value in naming.attributes.items() if before.attributes.get(key) != value}:
+        placed = naming.with_name(scan.dataset, scan.name)
+        samples = Sample.objects.filter(pk__in=scan.observations.current().values("sample"))
+        truth.record_labels(samples=samples, values=changed, view=placed.view, timepoint=placed.timepoint, user=user)
+
+
+def _read_again(scan: Scan, user: User, **arguments: object) -> Scan:
+    scan.job = jobs.enqueue(kind="ingest", dataset=scan.dataset, user=user, scan=scan.pk, **arguments)
+    scan.save(update_fields=["job"])
+    return scan
+
+
+def change_scan(*, scan: Scan, sent: Sent, naming: Naming, user: User) -> Scan:
+    """Attaches references, or corrects the codes, view, timepoint or attributes."""
+    truth.check_values(dataset=scan.dataset, values=naming.attributes)
+    with unpacked(sent) as opened:
+        files = roles_of(opened.served(capture_of(scan.name, files_of(scan.files))))
+        with transaction.atomic():
+            lock(scan.dataset)
+            scan.refresh_from_db()
+            if sent.has_references:
+                _replace_files(scan, files)
+            if naming.samples:
+                scan.named_by = ""
+            _rename(scan, naming_of(scan).updated(naming), user)
+            return _read_again(scan, user, segment=sent.has_references)
+
+
+@transaction.atomic
+def segment_again(*, scan: Scan, user: User) -> Scan:
+    """Reads the scan with the dataset's present settings. Names follow their fruit, and drawn outlines stay."""
+    return _read_again(scan, user, segment=True)
+
+
+def segment_all(*, scans: QuerySet[Scan], sent: Sent, user: User) -> int:
+    """With references in `sent`, each scan first gets them."""
+    listed = list(scans.select_related("dataset"))
+    for scan in listed:
+        if sent.has_references:
+            change_scan(scan=scan, sent=sent, naming=Naming(), user=user)
+        else:
+            segment_again(scan=scan, user=user)
+    return len(listed)
+
+
+@transaction.atomic
+def draw_fruit(*, scan: Scan, polygon: Sequence[Sequence[float]], replaces: Observation | None, user: User) -> Scan:
+    """Adds a fruit that was missed, or gives one a new outline under the same name."""
+    fruit_from_polygon(0, polygon, scan.height, scan.width)
+    return _read_again(scan, user, polygon=polygon, replaces=replaces and replaces.pk)
+
+
+@transaction.atomic
+def discard_fruit(*, observation: Observation, user: User) -> None:
+    """Its sample keeps its labels, and models keep what they were trained on."""
+    lock(observation.dataset)
+    if observation.scan is None:
+        raise InputError("not_a_fruit", "This is a row of a table. Exclude it, or undo its import.")
+    Observation.objects.filter(pk=observation.pk).update(retired=True, discarded=True)
+    _read_again(observation.scan, user)
+
+
+def remove_scan(*, scan: Scan) -> None:
+    with transaction.atomic():
+        lock(scan.dataset)
+        file_sets = list(FileSet.objects.filter(pk__in=[scan.files_id, *scan.calibrations.values_list("files", flat=True)]))
+        samples = list(scan.observations.values_list("sample", flat=True))
+        try:
+            Scan.objects.filter(pk=scan.pk).delete()
+        except RestrictedError:
+            raise Conflict(
+                "scan_in_use", f"A model was made from {scan.name}, so it stays. Discard or exclude its fruit instead."
+            ) from None
+        drop_unused(samples)
+    for file_set in file_sets:
+        remove_files(file_set)
+    store.remove_if_unused([scan.preview_id, scan.overlay_id])

@@ -1,0 +1,118 @@
+"""Asking for a model, and choosing which version scripts get."""
+
+from collections.abc import Mapping
+
+from django.contrib.auth.models import User
+from django.db import IntegrityError, transaction
+from django.db.models import Max
+
+from datasets.problems import InputError
+from inspection.errors import Conflict
+from inspection.models import Attribute, Dataset, Model, ModelName, Status, TrainingSet
+from inspection.models.job import UNFINISHED
+from inspection.services import jobs, truth
+from inspection.services.datasets import lock
+from inspection.services.lookalikes import require_no_lookalikes
+from inspection.services.splits import rule_of, split_for
+from inspection.services.training_sets import freeze, labelled_cases, target_of
+from mlmodels.cases import TargetKind
+from mlmodels.registry import Method, method_named
+from mlmodels.split_rule import require_trainable
+
+_PATIENCE_SECONDS = 20
+
+
+def train_model(
+    *,
+    name: str,
+    dataset: Dataset,
+    target: str,
+    method: str,
+    options: Mapping[str, object],
+    split: object,
+    user: User,
+    target_kind: TargetKind | None = None,
+) -> Model:
+    chosen = method_named(method)
+    chosen.parse_options(options)
+    wait_for_scans(dataset)
+    with transaction.atomic():
+        training_set = freeze_for_training(
+            dataset=dataset, target=target, target_kind=target_kind, methods=[chosen], split=split
+        )
+        return add_version(name=name, training_set=training_set, method=method, options=options, user=user)
+
+
+def wait_for_scans(dataset: Dataset) -> None:
+    """A script may train right after its last upload, and must not get a model of half the fruit."""
+    unread = dataset.jobs.filter(queue="ingest", status__in=UNFINISHED)
+    if last := unread.order_by("pk").last():
+        jobs.wait_for(last, _PATIENCE_SECONDS)
+    if count := unread.count():
+        raise Conflict("still_reading", f"{count} scans or tables of {dataset} are still being read. Try again shortly.")
+
+
+def freeze_for_training(
+    *, dataset: Dataset, target: str, target_kind: TargetKind | None, methods: list[Method], split: object
+) -> TrainingSet:
+    """Call this inside a transaction, so that a refusal leaves nothing behind."""
+    lock(dataset)
+    attribute = truth.target_named(dataset=dataset, name=target, kind=target_kind)
+    require_no_lookalikes(dataset)
+    stored = split_for(dataset=dataset, given=split)
+    needs_pixels = any(method.takes == "crops" for method in methods)
+    training_set = freeze(dataset=dataset, attribute=attribute, split=stored, needs_pixels=needs_pixels)
+    for method in methods:
+        method.require_target(target_of(training_set).kind)
+    try:
+        require_trainable(target_of(training_set), labelled_cases(training_set), rule_of(stored))
+    except InputError as error:
+        reasons = [reason["detail"] for reason in training_set.left_out]
+        raise InputError(error.code, " ".join([error.detail, *reasons])) from None
+    return training_set
+
+
+def add_version(
+    *,
+    name: str,
+    training_set: TrainingSet,
+    method: str,
+    options: Mapping[str, object],
+    user: User,
+    kind: str = "train",
+    **arguments: object,
+) -> Model:
+    """The name's next version, with the job of that `kind` that will make it."""
+    family = _name_for(name, training_set.dataset, training_set.attribute)
+    return Model.objects.create(
+        name=family,
+        version=(family.versions.aggregate(last=Max("version"))["last"] or 0) + 1,
+        method=method,
+        options=method_named(method).parse_options(options).model_dump(mode="json"),
+        training_set=training_set,
+        job=jobs.enqueue(kind=kind, dataset=family.dataset, user=user, **arguments),
+        created_by=user,
+    )
+
+
+def _name_for(name: str, dataset: Dataset, target: Attribute) -> ModelName:
+    try:
+        with transaction.atomic():
+            return ModelName.objects.select_for_update().get_or_create(name=name, dataset=dataset, target=target)[0]
+    except IntegrityError:
+        raise Conflict(
+            "name_taken", f"The name {name} belongs to another dataset or target. Choose another name."
+        ) from None
+
+
+def require_finished(model: Model) -> None:
+    if model.job.status != Status.DONE:
+        state = "is not trained yet" if model.job.status in UNFINISHED else "did not finish training"
+        raise Conflict("model_not_ready", f"{model.ref} {state}. {model.job.error_detail}".strip())
+
+
+def promote(*, model: Model) -> Model:
+    require_finished(model)
+    model.name.live = model
+    model.name.save(update_fields=["live"])
+    return model

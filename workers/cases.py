@@ -1,0 +1,76 @@
+"""A frozen training set as the cases that methods learn from. Pixels stay on disk until they are asked for."""
+
+from dataclasses import replace
+from functools import lru_cache, partial
+
+from django.db import transaction
+
+from datasets.fruit import Crop
+from inspection.models import BandSet, Calibration, Observation, SplitSide, TrainingCase, TrainingSet
+from inspection.services.datasets import lock
+from inspection.services.pixels import open_calibrated
+from inspection.services.splits import rule_of
+from inspection.services.training_sets import target_of
+from mlmodels import cases
+from mlmodels.splits import assign_sides
+
+
+def cases_of(training_set: TrainingSet) -> list[cases.Case]:
+    """Each case's key is its observation's id."""
+    rows = list(training_set.cases.select_related("observation__calibration").order_by("pk"))
+    band_sets = BandSet.objects.in_bulk({row.observation.band_set_id for row in rows})
+    opened = lru_cache(maxsize=8)(open_calibrated)
+
+    def crop(calibration: Calibration, seen: Observation) -> Crop:
+        return opened(calibration).crop(seen.fruit())
+
+    def observation(seen: Observation) -> cases.Observation:
+        return cases.Observation(
+            seen.mean_spectrum(),
+            band_sets[seen.band_set_id].array,
+            seen.calibration.units if seen.calibration else None,  # type: ignore[arg-type]
+            partial(crop, seen.calibration, seen) if seen.calibration else None,
+        )
+
+    return [
+        cases.Case(str(row.observation_id), row.sample_code, row.label, (observation(row.observation),), row.attributes)
+        for row in rows
+    ]
+
+
+def with_sides(training_set: TrainingSet) -> cases.TrainingSet:
+    """The first job that needs them gives the sides, and they stay: in the set, and in its split."""
+    while training_set.cases.filter(side="").exists():
+        _give_sides(training_set)
+    sides = dict(training_set.cases.values_list("sample_code", "side"))
+    return cases.TrainingSet(target_of(training_set), cases_of(training_set), sides, training_set.scan_settings)
+
+
+def _give_sides(training_set: TrainingSet) -> None:
+    split = training_set.split
+
+    def state() -> tuple[dict[int, tuple[str, int | None]], dict[str, str]]:
+        # Samples go by their present identity, since two may have been merged while the job waited.
+        rows = training_set.cases.values_list("observation", "sample_code", "observation__sample__code", "observation__sample")
+        samples = {pk: (code or frozen_code, sample) for pk, frozen_code, code, sample in rows}
+        return samples, dict(split.sides.values_list("sample__code", "side"))
+
+    samples, assigned = before = state()
+    current = [replace(case, sample=samples[int(case.key)][0]) for case in cases_of(training_set)]
+    # Kennard-Stone can take a while, so no lock is held until the result is written.
+    new = assign_sides(rule_of(split), target_of(training_set), current, assigned)
+    with transaction.atomic():
+        lock(training_set.dataset)
+        if state() != before or not training_set.cases.filter(side="").exists():
+            return
+        ids, sides = dict(samples.values()), assigned | new
+        SplitSide.objects.bulk_create(
+            SplitSide(split=split, sample_id=ids[code], side=side) for code, side in new.items() if ids[code]
+        )
+        rows = list(training_set.cases.all())
+        for row in rows:
+            row.sample_code = samples[row.observation_id][0]
+            row.side = sides[row.sample_code]
+        TrainingCase.objects.bulk_create(
+            rows, update_conflicts=True, unique_fields=["pk"], update_fields=["sample_code", "side"]
+        )

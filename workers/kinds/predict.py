@@ -1,0 +1,56 @@
+"""Answers one prediction request."""
+
+import io
+import zipfile
+from typing import Any
+
+from datasets.scans import open_scan
+from datasets.tables import read_spectra
+from inspection import store
+from inspection.errors import NotFound
+from inspection.models import Prediction
+from inspection.services.file_sets import capture_of, files_of
+from inspection.services.pixels import open_calibrated
+from inspection.services.predictions import forget_inputs
+from workers.bundles import loaded
+from workers.running_job import RunningJob
+
+
+def run(job: RunningJob) -> None:
+    row = Prediction.objects.select_related("model", "files", "scan").get(job=job.row)
+    job.progress(0.1, "Predicting")
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as pictures:
+        answer = _answer(row, pictures, job.row.arguments)
+    with store.scratch_folder() as folder:
+        draft = store.draft_of(packed.getvalue(), folder) if pictures.namelist() else None
+        with job.finishing():
+            row.answer, row.pictures = answer, draft and store.keep(draft)
+            row.save(update_fields=["answer", "pictures"])
+    forget_inputs(Prediction.objects.filter(pk=row.pk))
+
+
+def _answer(row: Prediction, pictures: zipfile.ZipFile, table_options: dict[str, Any]) -> dict[str, Any]:
+    def save(name: str, content: bytes) -> str:
+        pictures.writestr(name, content)
+        return name
+
+    assert row.model.bundle_id is not None
+    model, explain = loaded(row.model.bundle_id), row.explain or None
+    files = files_of(row.files) if row.files else {}
+    codes: list[str | None] | None = None
+    if "table" in files:
+        table = read_spectra(files["table"], **table_options)
+        prediction, codes = model.predict_spectra(table.spectra, table.wavelengths_nm), table.samples
+    elif files:
+        prediction = model.predict(open_scan(capture_of(row.input_name, files), model.scan_settings), explain=explain)
+    elif row.scan and row.scan.calibration:
+        seen = list(row.scan.observations.current().select_related("sample").order_by("position"))
+        prediction = model.predict(open_calibrated(row.scan.calibration), explain=explain, fruit=[one.fruit() for one in seen])
+        codes = [one.sample and one.sample.code for one in seen]
+    else:
+        raise NotFound(f"{row.input_name} was deleted before it was predicted.")
+    answer = prediction.export(save)
+    for index, result in enumerate(answer["results"]):
+        result["sample"] = codes[index] if codes else None
+    return answer
