@@ -46,6 +46,12 @@ class Correction:
     def fit(self, rows: Rows) -> list[Arrays]:
         chain: list[Arrays] = [Pick(bands=self.bands)]
         if self.absorbance:
+            if np.mean(rows.spectra[:, self.bands] < 0) > 0.25:
+                raise InputError(
+                    "not_reflectance",
+                    "Over a quarter of these spectra's values are negative, so they are not reflectance and "
+                    "have no logarithm. Turn the option absorbance off.",
+                )
             chain.append(Absorbance(floor=1e-4 * (float(np.abs(rows.spectra.mean(0)).max()) or 1)))
         filters = [self.filter.layer] if self.filter else []
         if self.scatter_first:
@@ -74,11 +80,10 @@ def bands_in_range(rows: Rows, options: BandOptions) -> Indices:
     if low is None and high is None:
         return np.arange(rows.spectra.shape[1])
     # A study's range trims its own camera's noisy ends, and says nothing about another kind of camera.
-    from_study = (low, high) == (options.PAPER.get("low_nm"), options.PAPER.get("high_nm"))
-    covered = (
-        wavelengths is not None and wavelengths.min() < ((low or 0) + (high or 0)) / 2 < wavelengths.max()
-    )
-    if options.preset == "paper" and from_study and not covered:
+    study = (options.PAPER.get("low_nm"), options.PAPER.get("high_nm")) if options.preset == "paper" else None
+    if (low, high) == study and (
+        wavelengths is None or np.mean(wavelengths.clip(low, high) == wavelengths) < 0.2
+    ):
         return np.arange(rows.spectra.shape[1])
     if wavelengths is None:
         raise InputError(

@@ -1,4 +1,17 @@
-"""What fitting found out, for the report. Every key is optional and every value is JSON. Light."""
+"""What fitting found out, for the report. Every key is optional and every value is JSON. Light.
+
+How to draw each key of `Findings`:
+
+- `selected_nm` (or `selected_bands`, without wavelengths): marks on the mean spectrum.
+- `cars`: two lines against the run (from 1), `band_counts` and `rmsecv`, with the run `chosen` marked.
+- `spa`: `rmsecv` against `band_counts`, with the point `chosen` marked.
+- `rmsecv_by_components`: a line from one component up, with `settings["components"]` marked.
+- `curves`: loss and accuracy against `epochs`. Training moves them to the report's own `curves`.
+- `members`: a table of what `auto` averages, heaviest first. The weights add up to 1.
+- `preprocessing`, `settings`, `reads_only_selected_bands`: text.
+
+The errors in `cars` and `spa` are what the search minimised, so they flatter: quote the validation figure.
+"""
 
 from typing import TypedDict
 
@@ -12,7 +25,7 @@ class Trace(TypedDict):
 
 
 class Curves(TypedDict, total=False):
-    """One value for each of `epochs`. Loss is the squared error of the standardised target, or cross-entropy."""
+    """One value for each of `epochs`. Loss is the standardised target's squared error, or cross-entropy."""
 
     epochs: list[int]
     training_loss: list[float]
@@ -22,20 +35,19 @@ class Curves(TypedDict, total=False):
 
 
 class Member(TypedDict):
-    family: str
+    family: str  # the kernel
     preprocessing: str
     weight: float
 
 
 class Findings(TypedDict, total=False):
-    preprocessing: str  # in words
+    preprocessing: str  # in words; for `auto`, that of its heaviest member
     settings: dict[str, float]  # what tuning chose: components, c, gamma, epochs, ...
     selected_bands: list[int]  # from 0, into the bands that `fit` was given
     selected_nm: list[float]
     reads_only_selected_bands: bool  # false when a filter or scatter correction needs the others too
     cars: Trace
     spa: Trace
-    rmsecv_by_components: list[float]  # from one component up
+    rmsecv_by_components: list[float]
     curves: Curves
-    family_weights: dict[str, float]
     members: list[Member]

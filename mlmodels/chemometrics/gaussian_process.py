@@ -1,4 +1,4 @@
-"""Gaussian process regression (Rasmussen and Williams, 2006), for every noise level from one factorisation."""
+"""Gaussian process regression (Rasmussen and Williams, 2006), every noise level from one factorisation."""
 
 from dataclasses import dataclass
 
@@ -34,9 +34,7 @@ class Covariance:
             return np.eye(len(variances))
         kept = variances[:MOST_COMPONENTS]
         factors = np.ones(len(kept))
-        if self.levelled < 0:
-            factors = kept**-0.25
-        if self.levelled > 0:
+        if self.levelled:
             factors = (kept + kept[min(self.levelled, len(kept) - 1)]) ** -0.5
         return np.eye(len(variances), len(kept)) * factors / np.sqrt(factors**2 @ kept)
 
@@ -58,9 +56,9 @@ class Covariance:
 COVARIANCES = (
     Covariance("linear"),
     Covariance("gaussian", 0.03),
-    Covariance("laplacian", 0.2, power=1, levelled=3),
-    Covariance("laplacian", 0.2, power=1, levelled=-1),
-    Covariance("powered exponential", 0.1, power=1.5, levelled=8),
+    Covariance("laplacian", 0.05, power=1, levelled=2),
+    Covariance("laplacian", 0.05, power=1, levelled=5),
+    Covariance("powered exponential", 0.05, power=1.5, levelled=5),
 )
 
 

@@ -41,12 +41,15 @@ class FoldProducts:
 
     def __init__(self, features: Floats, responses: Floats, folds: Indices) -> None:
         self.bands = features.shape[1]
-        table = np.hstack([features, responses])[np.argsort(folds, kind="stable")]
-        table -= table.mean(0)  # any shift gives the same result; this one keeps the digits
         sizes = np.bincount(folds)
+        table = np.empty((len(folds), self.bands + responses.shape[1]))
         self.held_out = np.split(table, np.cumsum(sizes)[:-1])
+        for fold, block in enumerate(self.held_out):
+            block[:, : self.bands], block[:, self.bands :] = features[folds == fold], responses[folds == fold]
+        table -= table[0].copy()  # any shift gives the same result; one from the data keeps the digits
         self.training_rows = len(table) - sizes
-        self.means = -np.stack([block.sum(0) for block in self.held_out]) / self.training_rows[:, None]
+        sums = np.stack([np.ones(len(block)) @ block for block in self.held_out])
+        self.means = (sums.sum(0) - sums) / self.training_rows[:, None]
         self.products = np.empty((len(sizes), table.shape[1], table.shape[1]))
         for block, product in zip(self.held_out, self.products, strict=True):
             np.matmul(block.T, block, out=product)

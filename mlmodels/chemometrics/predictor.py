@@ -24,7 +24,7 @@ class SpectralPredictor(nn.Module):
     """Calibrated spectra (batch, bands) to values (batch,) or probabilities (batch, classes).
 
     Each branch is a chain of layers from spectra to scores, with its preprocessing. Their scores are added,
-    and for classes `calibration` turns the sum into logits. It works in float64 and answers in the input's type.
+    and for classes `calibration` turns the sum into logits. It works in float64, whatever the input's type.
     """
 
     def __init__(

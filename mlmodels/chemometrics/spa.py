@@ -1,4 +1,4 @@
-"""The successive projections algorithm: Araújo and others, Chemometrics and Intelligent Laboratory Systems 57, 2001."""
+"""The successive projections algorithm: Araújo and others, Chemom. Intell. Lab. Syst. 57, 2001."""
 
 import numpy as np
 
@@ -41,7 +41,7 @@ def spa(rows: Rows, *, max_bands: int | None, progress: Progress) -> tuple[Indic
 
 
 def _chains(gram: Floats, starts: Indices, length: int) -> Indices:
-    """Projecting out a band is one step of a pivoted Cholesky factorisation, so the spectra are not needed."""
+    """Projecting out a band is one step of a pivoted Cholesky factorisation, so it needs no spectra."""
     each = np.arange(len(starts))
     chains = np.empty((len(starts), length), np.int64)
     factors = np.zeros((len(starts), length, len(gram)))
@@ -57,7 +57,7 @@ def _chains(gram: Floats, starts: Indices, length: int) -> Indices:
 
 
 def _squared_errors(training: Floats, held_out: Floats, chains: Indices, width: int) -> Floats:
-    """(chains, length): the held-out error of a linear regression on the first 1, 2, ... bands of each chain."""
+    """(chains, length): the held-out error of a regression on the first 1, 2, ... bands of each chain."""
     length = chains.shape[1]
     square = np.s_[:, chains[:, :, None], chains[:, None, :]]
     side = np.s_[:, chains, width:]

@@ -1,6 +1,5 @@
 """`auto`: Brixel's own method. It averages Gaussian processes over many preprocessings, by their evidence."""
 
-from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -22,7 +21,7 @@ __all__ = ["build", "fit"]
 MEMBERS = 16
 NARROWED = 8
 MOST_ROWS_A_FRUIT = 40
-OUTLYING = 2.5  # standard deviations of the residuals
+OUTLYING = 1.5  # standard deviations of the residuals
 HARMLESS = 0.4  # standard deviations of the labels
 
 

@@ -35,7 +35,7 @@ def fit(rows: Rows, options: RandomForestOptions, progress: Progress) -> Spectra
 
 
 def grow(features: Floats, rows: Rows, trees: int, progress: Progress) -> RandomForestRegressor:
-    """The squared error of one-hot classes is the Gini impurity, so one forest serves both kinds of target."""
+    """The squared error of one-hot classes is the Gini impurity, so one forest serves either target."""
     width = features.shape[1]
     forest = RandomForestRegressor(
         max_features=max(int(np.sqrt(width)), min(width * 2 // 3, 16)),

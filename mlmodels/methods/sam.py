@@ -1,4 +1,4 @@
-"""`sam`: the spectral angle mapper (Kruse and others, 1993). The class whose mean is at the least angle wins."""
+"""`sam`: the spectral angle mapper (Kruse and others, 1993). The class mean at the least angle wins."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""`svm`: a support vector machine with an RBF kernel (Cortes and Vapnik, 1995), one class against the rest."""
+"""`svm`: a support vector machine with an RBF kernel (Cortes and Vapnik, 1995), one against the rest."""
 
 from collections.abc import Callable
 from functools import partial

@@ -107,7 +107,7 @@ class SamOptions(PreprocessingOptions):
         None,
         gt=0,
         le=3.14,
-        description="In radians. A fruit this far from every class gets even probabilities. Blank is no limit.",
+        description="In radians. A fruit this far from every class gets even probabilities.",
     )
     standardise: bool = Field(
         True, description="Measure angles from the mean spectrum, with every band scaled to the same spread."
