@@ -3,9 +3,13 @@
 import os
 import socket
 import sys
+import warnings
 
 import django
+from celery.exceptions import SecurityWarning
 from celery.worker import state
+
+from inspection.running.lifeline import follow_supervisor
 
 _TRAINING_NICENESS = 10
 
@@ -13,6 +17,8 @@ _TRAINING_NICENESS = 10
 def main(queue: str) -> None:
     if queue == "train":  # before any thread starts, since threads inherit it
         os.nice(_TRAINING_NICENESS)
+    follow_supervisor()
+    warnings.simplefilter("ignore", SecurityWarning)  # about running as root, as containers do
     os.environ["DJANGO_SETTINGS_MODULE"] = "inspection.settings"
     django.setup()
 

@@ -57,7 +57,9 @@ def contrast(planes: NDArray[np.float32], region: Mask) -> Contrast:
     off_colour = np.maximum(power - along**2, 0)
     background = rows[at_row[plain]], columns[at_column[plain]]
     recoloured = off_colour > (1.5 * _reach(np.sqrt(off_colour[background]))) ** 2
-    off_colour = np.maximum(off_colour - 2 * np.median(off_colour[background]), 0)  # less the sensor's noise
+    off_colour = np.maximum(
+        off_colour - 1.5 * np.quantile(off_colour[background], 0.9), 0
+    )  # less the sensor's noise
     tint = np.sqrt(off_colour / (power + grey**2))
     return Contrast(
         change,

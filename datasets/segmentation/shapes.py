@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -44,6 +45,11 @@ def depth(mask: Mask) -> Plane:
     """Each pixel's distance from the outside."""
     distances = cv2.distanceTransform(as_bytes(np.pad(mask, 1)), cv2.DIST_L2, cv2.DIST_MASK_5)
     return np.asarray(distances[1:-1, 1:-1], np.float32)
+
+
+class Dent(NamedTuple):
+    tip: tuple[int, int]  # x, y in its blob's box
+    openness: float  # about 0 for a slit, 1 for a right angle, and more for a shallow bay
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,10 +94,15 @@ class Blob:
         """The depth of the outline's deepest dent."""
         return float(depth(self.hull.mask)[~self.filled.mask].max(initial=0))
 
-    def dents(self, deeper_than: float) -> int:
-        inside_hull = depth(self.hull.mask)
-        bays = blobs(self.hull.mask & ~self.filled.mask)
-        return sum(inside_hull[bay.window][bay.mask].max() > deeper_than for bay in bays)
+    def dents(self, share: float) -> list[Dent]:
+        """Those deeper than this share of the radius."""
+        inside_hull, found = depth(self.hull.mask), []
+        for bay in blobs(self.hull.mask & ~self.filled.mask):
+            depths = inside_hull[bay.window] * bay.mask
+            row, column = np.unravel_index(depths.argmax(), depths.shape)
+            if (deepest := float(depths.max())) > max(2, share * self.filled.radius):
+                found.append(Dent((bay.left + int(column), bay.top + int(row)), bay.area / deepest**2))
+        return found
 
     @property
     def is_smooth(self) -> bool:

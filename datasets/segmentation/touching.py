@@ -1,10 +1,24 @@
 """Cuts touching fruit apart at their necks, and leaves long or creased fruit whole."""
 
+import math
+from itertools import combinations
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from datasets.segmentation.shapes import Blob, Mask, Plane, blobs, depth, dilated, disc, eroded, joined
+from datasets.segmentation.shapes import (
+    Blob,
+    Mask,
+    Plane,
+    as_bytes,
+    blobs,
+    depth,
+    dilated,
+    disc,
+    eroded,
+    joined,
+)
 
 _NECK = 0.84  # a neck is at most this share of the width of the smaller fruit beside it
 _STALK = 0.3  # of the largest radius in a cluster: anything thinner is a stalk or a leaf
@@ -16,6 +30,7 @@ _CREASE = 0.3  # of a half's radius
 def split(blob: Blob, brightness: Plane) -> list[Blob]:
     """Holes are spots on a fruit, or gaps amid several. Round ones count as gaps only where nothing else cuts."""
     parts = [piece for part in _cut(blob, round_gaps=False) for piece in _cut(part, round_gaps=True)]
+    parts = [piece for part in parts for piece in _cut_between_dents(part.filled)]
     return [piece for part in parts for piece in _cut_at_seams(part, brightness[part.window])]
 
 
@@ -38,9 +53,26 @@ def _cut(blob: Blob, *, round_gaps: bool) -> list[Blob]:
     return _parts(blob, labels)
 
 
+def _cut_between_dents(blob: Blob, cuts_left: int = 3) -> list[Blob]:
+    """Long fruit that lie side by side have no neck, but a deep wedge at each end of where they meet."""
+    if not cuts_left or blob.is_smooth or blob.solidity > 0.95:
+        return [blob]
+    tips = [dent.tip for dent in blob.dents(0.35) if 0.3 < dent.openness < 2]
+    for ends in sorted(combinations(tips[:6], 2), key=lambda pair: math.dist(*pair)):
+        divided = as_bytes(blob.mask).copy()
+        cv2.line(divided, *ends, 0, lineType=cv2.LINE_4)
+        sides = blob.within(divided > 0, least_area=blob.area // 12)
+        if len(sides) == 2 and any(side.solidity > 0.92 and side.is_smooth for side in sides):
+            parts = [part for side in sides for part in _cut_between_dents(side, cuts_left - 1)]
+            if all(part.solidity > 0.9 and part.radius > 0.45 * blob.radius for part in parts):
+                return parts
+    return [blob]
+
+
 def _cut_at_seams(blob: Blob, brightness: Plane) -> list[Blob]:
     """A heap has no necks, but dark seams. The cut stands only if it gives several fruit-like shapes."""
-    if blob.is_smooth or (whole := blob.filled).dents(max(2, 0.2 * whole.radius)) < 2:
+    whole = blob.filled
+    if blob.is_smooth or len(_without_stalks(whole).dents(0.17)) < 2:
         return [blob]
     around = cv2.morphologyEx(brightness, cv2.MORPH_CLOSE, disc(int(np.clip(0.35 * whole.radius, 2, 12))))
     tops = _basins(whole.mask & (brightness > _SEAM * around))
@@ -48,8 +80,14 @@ def _cut_at_seams(blob: Blob, brightness: Plane) -> list[Blob]:
     tops[areas[tops] < 0.3 * areas[1:].max(initial=0)] = 0
     parts = mend_creases(_parts(whole, _flooded(brightness, tops, whole.mask)))
     plump = sum(part.area for part in parts if part.solidity > 0.8 and part.area < 7 * part.radius**2)
-    convincing = plump > 0.75 * whole.area and max(part.area for part in parts) < 0.65 * whole.area
+    needed = 0.3 if len(whole.dents(0.25)) >= 4 else 0.75  # no one fruit has four deep dents
+    convincing = plump > needed * whole.area and max(part.area for part in parts) < 0.65 * whole.area
     return parts if convincing else [blob]
+
+
+def _without_stalks(blob: Blob) -> Blob:
+    reach = int(min(0.25 * blob.radius, 16))
+    return Blob(blob.top, blob.left, dilated(eroded(blob.mask, reach, beyond=False), reach))
 
 
 def _parts(blob: Blob, labels: NDArray[np.int32]) -> list[Blob]:

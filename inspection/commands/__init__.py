@@ -1,1 +1,1 @@
-"""One file for each `brixel` command."""
+"""One module for each `brixel` command, with `add_arguments` and `run`."""

@@ -11,13 +11,13 @@ from torch.nn import functional
 
 from datasets.problems import InputError
 from mlmodels.cases import Progress
+from mlmodels.networks.augmentation import augmented, variation_between_fruit
 from mlmodels.registry.cubes import SstnOptions
 from mlmodels.shelf import Shelf
 
 BATCH = 16
 _STEPS, _FEWEST_EPOCHS, _MOST_EPOCHS = 360, 8, 60
 _WARM_UP = 0.1
-_FADED_COPIES, _FADE = 3, 0.15
 _SMOOTHING = 0.02  # keeps probabilities short of certainty
 
 
@@ -44,6 +44,7 @@ def descend(
     batches = math.ceil(count / BATCH)
     epochs = options.epochs or int(np.clip(_STEPS // batches, _FEWEST_EPOCHS, _MOST_EPOCHS))
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
+    variation = variation_between_fruit(training.images, training.wanted)
     curves: dict[str, list[float]] = defaultdict(list)
     for epoch in range(epochs):
         scores, order = [], random.permutation(count)
@@ -54,7 +55,7 @@ def descend(
             optimiser.param_groups[0]["lr"] = options.learning_rate * rate
             images, wanted = training.batch(rows.tolist())
             if options.augment:
-                images, wanted = _with_faded_copies(_moved(images, random), wanted, training.neutral, random)
+                images, wanted = augmented(images, wanted, training.neutral, variation, random)
             optimiser.zero_grad()
             with torch.enable_grad():
                 scored = network(images)
@@ -88,28 +89,3 @@ def _record(curves: dict[str, list[float]], side: str, scores: Tensor, wanted: T
     curves[f"{side}_loss"].append(_loss(scores, wanted).item())
     if scores.shape[1] > 1:
         curves[f"{side}_accuracy"].append((scores.argmax(1) == wanted.argmax(1)).float().mean().item())
-
-
-def _with_faded_copies(
-    images: Tensor, wanted: Tensor, neutral: Tensor, random: np.random.Generator
-) -> tuple[Tensor, Tensor]:
-    """Teaches that a masked part holds no evidence. Score-CAM assumes so, and whole fruit never show it."""
-    some = images[:_FADED_COPIES]
-    coarse = torch.from_numpy(random.random((len(some), 1, 4, 4))).to(images)
-    masks = functional.interpolate(coarse, images.shape[1:3], mode="bilinear").permute(0, 2, 3, 1)
-    strength = torch.where((wanted[: len(some)] == neutral).all(1), 1, _FADE).view(-1, 1, 1, 1)
-    return torch.cat([images, some * masks * strength]), torch.cat([wanted, neutral.expand(len(some), -1)])
-
-
-def _moved(images: Tensor, random: np.random.Generator) -> Tensor:
-    """Each image turned by any angle, perhaps mirrored, and a little shifted and scaled."""
-    count = len(images)
-    angle, mirror = random.uniform(0, 2 * np.pi, count), random.choice([-1, 1], count)
-    cos, sin = random.uniform(0.95, 1.1, count) * np.array([np.cos(angle), np.sin(angle)])
-    right, down = random.uniform(-0.08, 0.08, (2, count))
-    matrices = np.array([[cos * mirror, -sin, right], [sin * mirror, cos, down]]).transpose(2, 0, 1)
-    planes = images.permute(0, 3, 1, 2)
-    grid = functional.affine_grid(
-        torch.from_numpy(matrices).to(images), list(planes.shape), align_corners=False
-    )
-    return functional.grid_sample(planes, grid, mode="nearest", align_corners=False).permute(0, 2, 3, 1)

@@ -148,6 +148,11 @@ def _pear(scene):
     return scene
 
 
+def _hollowed(scene):
+    scene.free &= (scene.oval(25, 100, 14) > 1) & (scene.oval(137, 100, 12) > 1)
+    return scene.fruit(80, 100, 55, long=1.1)
+
+
 def _stalked(scene):
     scene.grid(1, 2, 36)
     return scene.paint(scene.block(35, 50, 22, 4) | scene.block(35, 150, 22, 4), "card")
@@ -176,6 +181,8 @@ SCENES = {
     "touching on white": lambda **k: Scene(0.85, **k).grid(2, 3, 24, MIXED, pitch=(46, 46), shadow=0.4),
     "small against large": lambda **k: Scene(**k).fruit(80, 70, 48).fruit(80, 133, 18, "green"),
     "ovals side by side": lambda **k: Scene(**k).grid(1, 3, 22, pitch=(0, 42), long=1.6, turn=90),
+    "long fruit side by side": lambda **k: Scene(**k).grid(1, 3, 20, pitch=(0, 37), long=2.6, turn=90, rim=1),
+    "an apple with both hollows in view": lambda **k: _hollowed(Scene(**k)),
     "filling the frame": lambda **k: Scene(**k).fruit(80, 100, 82, long=1.25),
     "overflowing the frame": lambda **k: Scene(**k).fruit(80, 100, 95, long=1.2),
     "filling a white frame": lambda **k: Scene(0.85, **k).fruit(80, 100, 82, "plum", long=1.25),

@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from scipy import ndimage
 
 from datasets.fruit import overlap
 from datasets.segmentation import find_fruit
@@ -102,6 +101,4 @@ def test_a_heap_with_no_necks_is_cut_along_its_dark_seams():
     scene = Scene()
     for y, x in ((62, 80), (62, 118), (95, 99)):
         scene.fruit(y, x, 28)
-    for mask in scene.truth:
-        scene.values[mask & ~ndimage.binary_erosion(mask)] *= 0.6
     assert_found(scene, scene.scan(), 0.85)

@@ -1,0 +1,47 @@
+import json
+from argparse import ArgumentParser, Namespace
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from datasets.captures import REFERENCE_ROLES, Capture, captures_at
+from datasets.readers import describe
+from datasets.tables import read_spectra
+from inspection.commands.local_files import add_table_arguments, table_at
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, help="a table, any one file of a scan, a camera's folder or a zip")
+    parser.add_argument("--json", action="store_true")
+    add_table_arguments(parser)
+
+
+def run(arguments: Namespace) -> None:
+    if files := table_at(arguments.file):
+        table = read_spectra(files, sheet=arguments.sheet, encoding=arguments.encoding)
+        rows, bands = table.spectra.shape
+        wavelengths = None if table.wavelengths_nm is None else table.wavelengths_nm.tolist()
+        found = [
+            {"name": arguments.file.name, "format": "table", "rows": rows, "bands": bands}
+            | {"wavelengths_nm": wavelengths, "notes": table.notes}
+        ]
+    else:
+        found = [_described(capture) for capture in captures_at([arguments.file])]
+    if arguments.json:
+        print(json.dumps(found[0] if len(found) == 1 else {"scans": found}))
+    else:
+        print("\n\n".join(map(_in_words, found)))
+
+
+def _described(capture: Capture) -> dict[str, Any]:
+    files = {role: [file.name for file in getattr(capture, role)] for role in REFERENCE_ROLES}
+    return {"name": capture.name, **asdict(describe(capture.scan)), **files}
+
+
+def _in_words(found: dict[str, Any]) -> str:
+    wavelengths = found["wavelengths_nm"]
+    lines = {key: found.get(key) for key in ("format", "rows", "height", "width", "bands", "dtype")}
+    lines["wavelengths"] = f"{wavelengths[0]:g} to {wavelengths[-1]:g} nm" if wavelengths else "not stated"
+    lines |= {role.replace("_", " "): ", ".join(found.get(role, ())[:2]) for role in REFERENCE_ROLES}
+    facts = [f"  {key:<12}{value}" for key, value in lines.items() if value]
+    return "\n".join([found["name"], *facts, *(f"  {'note':<12}{note}" for note in found["notes"])])

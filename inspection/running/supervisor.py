@@ -1,0 +1,91 @@
+"""Runs the web server and workers as child processes, restarts one that dies, and stops them all together."""
+
+import logging
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from inspection.running import lifeline
+
+_GRACE_SECONDS = 8
+_PACKAGES = Path(__file__).parents[2]
+
+Parts = Mapping[str, Sequence[str]]  # by name: a module, and its arguments
+
+logger = logging.getLogger(__name__)
+
+
+def workers(queues: Sequence[str]) -> Parts:
+    return {f"{queue} worker": ["workers.app", queue] for queue in queues}
+
+
+def web_server(host: str, port: int) -> Parts:
+    return {"web server": ["inspection.running.web_server", host, str(port)]}
+
+
+@contextmanager
+def running(parts: Parts) -> Iterator[None]:
+    """Ctrl-C, SIGTERM or a closed terminal ends the block without an error."""
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
+            signal.signal(number, signal.default_int_handler)
+    children, stopping = {name: _start(part) for name, part in parts.items()}, threading.Event()
+
+    def restart_the_dead() -> None:
+        while not stopping.wait(1):
+            for name, child in children.items():
+                if child.poll() is not None:
+                    logger.warning("The %s ended with status %s, and starts again", name, child.returncode)
+                    _kill(child)
+                    children[name] = _start(parts[name])
+
+    watcher = threading.Thread(target=restart_the_dead, name="supervisor", daemon=True)
+    watcher.start()
+    try:
+        with suppress(KeyboardInterrupt):
+            yield
+    finally:
+        stopping.set()
+        watcher.join()
+        _stop(list(children.values()))
+
+
+def wait_until_stopped() -> None:
+    while True:
+        time.sleep(1)
+
+
+def _start(part: Sequence[str]) -> "subprocess.Popen[bytes]":
+    # -P keeps a `datasets` folder in the user's working directory from hiding the package of that name.
+    path = os.pathsep.join(filter(None, [str(_PACKAGES), os.environ.get("PYTHONPATH")]))
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", *part],
+        env=os.environ | {lifeline.VARIABLE: "1", "PYTHONPATH": path},
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        start_new_session=True,  # so that Ctrl-C reaches the supervisor alone
+    )
+
+
+def _stop(children: Sequence["subprocess.Popen[bytes]"]) -> None:
+    """A job that is killed here is taken up again at the next start."""
+    deadline = time.monotonic() + _GRACE_SECONDS
+    for child in children:
+        child.terminate()
+    with suppress(KeyboardInterrupt, subprocess.TimeoutExpired):
+        for child in children:
+            child.wait(deadline - time.monotonic())
+    for child in children:
+        _kill(child)
+
+
+def _kill(child: "subprocess.Popen[bytes]") -> None:
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(child.pid, signal.SIGKILL)
+    child.communicate()

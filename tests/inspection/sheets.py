@@ -1,0 +1,35 @@
+"""Shorthand for sending tables to the dataset `berries`."""
+
+import json
+
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+ROOT = "/api/v1/datasets/berries"
+
+
+def send(api, content, to="labels", name="sheet.csv", root=ROOT, **options):
+    file = SimpleUploadedFile(name, content.encode() if isinstance(content, str) else content)
+    fields = {key: json.dumps(value) if isinstance(value, dict) else value for key, value in options.items()}
+    return api.post(f"{root}/{to}/", {"file": file, **fields}, format="multipart")
+
+
+def imported(api, content, to="labels", **options):
+    response = send(api, content, to, **options)
+    assert response.status_code == 201, response.json()
+    return response.json()
+
+
+def listed(api, what, root=ROOT, **filters):
+    response = api.get(f"{root}/{what}/", filters)
+    assert response.status_code == 200, response.json()
+    return response.json()["results"]
+
+
+def values(api, **filters):
+    return {sample["code"]: sample["attributes"] for sample in listed(api, "samples", **filters)}
+
+
+def downloaded(api, address, **filters):
+    response = api.get(address, filters)
+    assert response.status_code == 200, response.json()
+    return b"".join(response.streaming_content)
