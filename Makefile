@@ -1,0 +1,46 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint format bench results openapi
+
+demo: .venv/installed
+	$(BIN)/python manage.py demo $(ARGS)
+
+test: .venv/installed-dev
+	$(BIN)/python -m pytest $(ARGS)
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+format: .venv/installed-dev
+	$(BIN)/ruff check --fix --exit-zero --quiet .
+	$(BIN)/ruff format .
+
+bench: .venv/installed-bench
+	$(BIN)/python -m benchmarks speed $(ARGS)
+
+results: .venv/installed-dev
+	$(BIN)/python -m benchmarks results $(ARGS)
+
+openapi: .venv/installed
+	$(BIN)/python manage.py spectacular --fail-on-warn --file docs/openapi.yaml
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: requirements.txt | $(BIN)/python
+	$(BIN)/pip install --quiet -r requirements.txt
+	touch $@
+
+.venv/installed-dev: requirements.txt requirements-dev.txt | $(BIN)/python
+	$(BIN)/pip install --quiet -r requirements-dev.txt
+	touch $@ .venv/installed
+
+# Without its dependencies, since grad-cam would put a second OpenCV over the headless one.
+.venv/installed-bench: .venv/installed-dev
+	$(BIN)/pip install --quiet torchvision==0.29.1 matplotlib ttach tqdm
+	$(BIN)/pip install --quiet --no-deps grad-cam==1.5.7
+	touch $@
