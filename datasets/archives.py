@@ -26,7 +26,7 @@ def unpack_zip(file: NamedFile, into: Path) -> list[NamedFile]:
     folder = Path(tempfile.mkdtemp(dir=into))
     try:
         with decoding(file.name, "a zip"), file.path.open("rb") as stream:
-            with zipfile.ZipFile(_Capped(stream, file.name)) as archive:  # type: ignore[call-overload]
+            with zipfile.ZipFile(_Capped(stream, file.name)) as archive:
                 entries = _checked_entries(file, archive.infolist(), shutil.disk_usage(folder).free)
                 unpacked = [NamedFile(name, folder / str(number)) for number, name in enumerate(entries)]
                 for target in unpacked:
@@ -39,7 +39,7 @@ def unpack_zip(file: NamedFile, into: Path) -> list[NamedFile]:
 
 
 class _Capped:
-    """zipfile reads the list of entries in one piece, and makes an object of each, before they can be counted."""
+    """zipfile reads the whole list of entries, and makes an object of each, before they can be counted."""
 
     def __init__(self, stream: IO[bytes], name: str) -> None:
         self._stream, self._name = stream, name

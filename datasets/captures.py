@@ -159,7 +159,7 @@ def _scans_and_references(names: Sequence[str]) -> tuple[list[list[FileSet]], li
     stems = {one.name.name.lower() for one in found}
     scans: list[list[FileSet]] = []
     raw: dict[PurePosixPath, list[FileSet]] = {}
-    references = []
+    references: list[_Reference] = []
     for one in sorted(found, key=lambda one: one.is_corrected):
         role, owner = reference_role(one.name.name, stems)
         if role != "scan":
@@ -206,7 +206,8 @@ def _by_name(files: Sequence[NamedFile]) -> dict[str, NamedFile]:
         if count > 1:
             raise InputError(
                 "ambiguous_files",
-                f"{count} files are called {name}. Send one scan at a time, and its references as white and dark.",
+                f"{count} files are called {name}. Send one scan at a time, and its references as white "
+                "and dark.",
             )
     return {file.name: file for file in files}
 
@@ -232,8 +233,8 @@ def _not_one_capture(scans: list[FileSet], by_name: dict[str, NamedFile]) -> Inp
         return InputError(problems[0].code, " ".join(problem.detail for problem in problems))
     return InputError(
         "several_captures",
-        f"These files hold {len(scans)} scans ({_listed(scans)}). Send one at a time; if some are references, "
-        "send those as white and dark.",
+        f"These files hold {len(scans)} scans ({_listed(scans)}). Send one at a time; if some are "
+        "references, send those as white and dark.",
     )
 
 

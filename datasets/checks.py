@@ -87,8 +87,8 @@ def _fruit_checks(scan: Scan, fruit: list[Fruit], measured: list[Measurement]) -
     if grid and cup_numbers(fruit, grid, scan.height, scan.width) is None:
         yield Check(
             "tray_grid_mismatch",
-            f"The {len(fruit)} fruit cannot be placed with certainty in {grid.rows} rows of {grid.columns} cups, "
-            "so they are numbered in reading order. Check tray_grid, and each fruit's name.",
+            f"The {len(fruit)} fruit cannot be placed with certainty in {grid.rows} rows of {grid.columns} "
+            "cups, so they are numbered in reading order. Check tray_grid, and each fruit's name.",
         )
 
 
@@ -119,9 +119,10 @@ def _wavelength_checks(scan: Scan, expected_nm: ArrayLike | None) -> Iterator[Ch
     tolerance = 0.25 * float(np.median(np.diff(expected))) if len(expected) > 1 else 1.0
     stored = scan.cube.stored_wavelengths_nm
     for candidate in (own, None if stored is None else np.sort(stored)):
-        if candidate is not None and len(candidate) == len(expected):
-            if np.abs(candidate - expected).max() <= min(tolerance, 2.0):
-                return
+        if candidate is None or len(candidate) != len(expected):
+            continue
+        if np.abs(candidate - expected).max() <= min(tolerance, 2.0):
+            return
     found = "of unknown wavelength" if own is None else f"from {own[0]:g} to {own[-1]:g} nm"
     yield Check(
         "wavelengths_differ",

@@ -103,7 +103,7 @@ def file_sets(names: Iterable[str]) -> list[FileSet]:
 
 
 def series_path(names: Iterable[str]) -> PurePosixPath | None:
-    """What images that differ only in their numbers are called together, or None if they are no such series."""
+    """What images that differ only in their numbers are called together, or None if they are no series."""
     paths = [PurePosixPath(name) for name in names]
     if len({(path.parent, re.sub(_NUMBER, "#", path.name.lower())) for path in paths}) != 1:
         return None

@@ -6,7 +6,7 @@ from pathlib import Path
 
 @dataclass(frozen=True)
 class NamedFile:
-    """Readers go by `name`, never by `path`: a store keeps bytes under their hash, far from their siblings."""
+    """Readers go by `name`, never by `path`: a store keeps bytes under their hash, far from siblings."""
 
     name: str  # may hold folders, separated by "/"
     path: Path

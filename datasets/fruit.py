@@ -58,7 +58,7 @@ def overlap(a: Fruit, b: Fruit) -> float:
         for one in (a, b)
     )
     shared = np.count_nonzero(first & second)
-    return float(shared / max(1, np.count_nonzero(a.mask) + np.count_nonzero(b.mask) - shared))
+    return float(shared / max(1, int(np.count_nonzero(a.mask) + np.count_nonzero(b.mask) - shared)))
 
 
 def fruit_from_mask(position: int, mask: NDArray[np.bool_], top: int = 0, left: int = 0) -> Fruit:

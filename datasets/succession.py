@@ -18,7 +18,7 @@ def coincide(a: Fruit, b: Fruit) -> bool:
 
 
 def predecessors(new: Sequence[Fruit], old: Sequence[Fruit]) -> dict[int, int]:
-    """From an index into `new` to one into `old`. A mask that was split, or joined to another, has no heir."""
+    """From an index into `new` to one into `old`. A mask that was split or joined has no heir."""
     pairs = [(i, j) for i, a in enumerate(new) for j, b in enumerate(old) if coincide(a, b)]
     new_counts, old_counts = Counter(i for i, _ in pairs), Counter(j for _, j in pairs)
     return {i: j for i, j in pairs if new_counts[i] == old_counts[j] == 1}

@@ -31,8 +31,9 @@ def simulated_trays(folder: Path, *, touching: bool) -> None:
             for one in tray.fruit
         ]
     print(
-        f"Simulated trays, fruit {'touching' if touching else 'apart'}: {len(overlaps)} fruit, {miscounted} trays "
-        f"miscounted, mean IoU {np.mean(overlaps):.3f}, least {min(overlaps):.3f} (target 0.9)"
+        f"Simulated trays, fruit {'touching' if touching else 'apart'}: {len(overlaps)} fruit, "
+        f"{miscounted} trays miscounted, mean IoU {np.mean(overlaps):.3f}, "
+        f"least {min(overlaps):.3f} (target 0.9)"
     )
 
 

@@ -57,8 +57,9 @@ def calibrate(cube: Cube, capture: Capture, settings: ScanSettings) -> Calibrati
             return _by_panel(cube, dark, settings)
         failed = Check(
             "no_references",
-            f"{cube.stored.name} holds raw counts and has no white reference, so its values depend on the lamp. "
-            "Attach white and dark references, or set white_panel or reflectance_scale in the scan settings.",
+            f"{cube.stored.name} holds raw counts and has no white reference, so its values depend on the "
+            "lamp. Attach white and dark references, or set white_panel or reflectance_scale in the scan "
+            "settings.",
         )
     except InputError as fault:
         failed = Check(fault.code, fault.detail)

@@ -81,7 +81,7 @@ class Correction:
         white_dark = dark if self.white_dark is self.dark else level_at(self.white_dark, rows, columns, bands)
         span = level_at(self.white, rows, columns, bands) - white_dark
         dead = ~(span > self.floor[bands]) | np.isnan(dark)
-        factor = self.scale[bands] / np.where(dead, np.float32(np.inf), span)
+        factor = np.divide(self.scale[bands], np.where(dead, np.inf, span), dtype=np.float32)
         gain, offset = self.cube.gain_and_offset(bands)
         return factor * gain, (offset - dark) * factor, dead
 

@@ -39,8 +39,8 @@ def measure_panel(above_dark: Correction, settings: ScanSettings) -> tuple[Blob,
     if panel is None:
         raise InputError(
             "no_white_panel",
-            f"No bright, flat white panel was found in {name}. Scan again with the panel in view and clear of "
-            "the fruit, or give its box as white_panel in the scan settings.",
+            f"No bright, flat white panel was found in {name}. Scan again with the panel in view and clear "
+            "of the fruit, or give its box as white_panel in the scan settings.",
         )
     if isinstance(settings.white_panel, PanelBox):
         spectrum, unevenness = surface(sketch.planes, panel)
@@ -66,7 +66,7 @@ def measure_panel(above_dark: Correction, settings: ScanSettings) -> tuple[Blob,
     if (saturated := np.mean(peaks >= level)) > max(_MOST_SATURATED, 1.5 / on_panel.shape[1]):
         raise InputError(
             "saturated_reference",
-            f"{saturated:.0%} of the white panel in {name} is saturated. Shorten the exposure and scan again.",
+            f"{saturated:.0%} of the white panel in {name} is saturated. Scan again with less exposure.",
         )
     return panel, np.median(above_dark.read(rows, columns)[on_panel], axis=0)
 

@@ -92,9 +92,9 @@ def check_exposure(dark: Reference | None, served: Cube) -> None:
     if dark and not _same_exposure(dark.cube, served):
         raise InputError(
             "exposure_mismatch",
-            f"{served.stored.name} has exposure {served.stored.exposure:g}, but the dark reference {dark.name} "
-            f"has {dark.cube.stored.exposure:g}. Attach a dark taken at each exposure (the white's is named "
-            "WHITEDARKREF), or take all at one exposure.",
+            f"{served.stored.name} has exposure {served.stored.exposure:g}, but the dark reference "
+            f"{dark.name} has {dark.cube.stored.exposure:g}. Attach a dark taken at each exposure (the "
+            "white's is named WHITEDARKREF), or take all at one exposure.",
         )
 
 
@@ -109,9 +109,9 @@ def exposure_ratio(
     if dark is None or white_dark is None:
         raise InputError(
             "exposure_mismatch",
-            f"The scan has exposure {own:g} and the white reference {white.name} has {whites:g}. That needs a "
-            "dark taken at each exposure (the white's is named WHITEDARKREF). Attach both, or a white taken "
-            "at the scan's exposure.",
+            f"The scan has exposure {own:g} and the white reference {white.name} has {whites:g}. That needs "
+            "a dark taken at each exposure (the white's is named WHITEDARKREF). Attach both, or a white "
+            "taken at the scan's exposure.",
         )
     check_exposure(white_dark, white.cube)
     return whites / own

@@ -17,7 +17,6 @@ def cube_axes(
         )
     count = wavelength_count or len(settings.wavelengths_nm or ())
     fitting = (place for place in ("last", "first", "middle") if shape[_AXES[place][2]] == count)
-    place = settings.band_axis or next(fitting, "last")
-    return _AXES[
-        place
-    ], f"The array's {place} axis was read as the bands; the setting band_axis changes that."
+    place = next(fitting, "last") if settings.band_axis is None else settings.band_axis
+    note = f"The array's {place} axis was read as the bands; the setting band_axis changes that."
+    return _AXES[place], note

@@ -31,7 +31,8 @@ def read(files: Sequence[NamedFile], settings: ScanSettings) -> StoredCube:
         if _layout(file) != layout:
             raise InputError(
                 "not_a_cube",
-                f"{file.name} differs from {ordered[0].name} in size or depth, so they are not bands of one scan.",
+                f"{file.name} differs from {ordered[0].name} in size or depth, so they are not bands of "
+                "one scan.",
             )
     height, width, dtype = layout
     if height * width <= _PEEK_PIXELS:

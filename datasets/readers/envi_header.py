@@ -48,7 +48,7 @@ class Header:
             raise self.refusal(key, "a number") from None
 
     def hint(self, *keys: str) -> float | None:
-        """The first positive number under a maker's own keys. These follow no standard, so none is refused."""
+        """The first positive number under a maker's own keys. With no standard, none is refused."""
         for key in keys:
             found = re.match(r"\d+([.,]\d+)?([eE][-+]?\d+)?", self.text(key) or "")
             if found and 0 < (number := float(found[0].replace(",", "."))) < math.inf:

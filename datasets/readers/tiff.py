@@ -77,6 +77,7 @@ def _load(file: NamedFile) -> NDArray[Any]:
         first = pages[0]
         shape = (len(pages), *first.shape)
         starts = [page.dataoffsets[0] for page in pages]
+        values: NDArray[Any]
         if all(page.is_final for page in pages) and (np.diff(starts) == first.nbytes).all():
             values = np.memmap(file.path, first.dtype.newbyteorder(tiff.byteorder), "r", starts[0], shape)
         else:

@@ -48,7 +48,7 @@ def _own_wavelengths(
         return None, []
     stated = (stored.wavelength_unit or "").strip("\"'[]() ").lower()
     spelled = (unit for unit, spelling in _UNIT_SPELLINGS.items() if re.fullmatch(spelling, stated))
-    unit = settings.wavelength_unit or next(spelled, None)
+    unit = next(spelled, None) if settings.wavelength_unit is None else settings.wavelength_unit
     if unit is None:
         return None, [f"The file's wavelength unit, {stated[:40]!r}, is not a length."]
     is_count = len(values) > 1 and values[0] in (0, 1) and (np.diff(values) == 1).all()
@@ -68,7 +68,7 @@ def _own_wavelengths(
     if nanometres.max() < 100 or nanometres.min() > 100_000:
         raise InputError(
             "bad_wavelengths",
-            f"The wavelengths of {stored.name} run from {values.min():g} to {values.max():g} {unit}, which no "
-            "camera sees. Correct the header's unit, or set wavelength_unit in the scan settings.",
+            f"The wavelengths of {stored.name} run from {values.min():g} to {values.max():g} {unit}, which "
+            "no camera sees. Correct the header's unit, or set wavelength_unit in the scan settings.",
         )
     return nanometres, []

@@ -21,7 +21,9 @@ def foreground(planes: NDArray[np.float32], allowed: Mask, *, is_reflectance: bo
     window = np.ix_(allowed.any(axis=1), allowed.any(axis=0))
     if not allowed.all() and allowed.any() and allowed[window].all():  # a crop, padded with zeros
         mask = np.zeros_like(allowed)
-        mask[window] = foreground(planes[:, *window], allowed[window], is_reflectance=is_reflectance)
+        mask[window] = foreground(
+            planes[:, window[0], window[1]], allowed[window], is_reflectance=is_reflectance
+        )
         if mask.any():
             return mask
     smooth = np.empty(planes.shape, np.float32)
@@ -89,7 +91,7 @@ def _on_a_tray(planes: NDArray[np.float32], mask: Mask, allowed: Mask, faintest:
     if high - low > 0.2 * middle or np.median(seen.tint[inner]) < 1.5 * _SURE_TINT:
         return None
     if inner[region & ~eroded(region, 2)].mean() > 0.1 or any(
-        blob.filled.solidity < 0.75 for blob in blobs(inner, np.count_nonzero(inner) // 3)
+        blob.filled.solidity < 0.75 for blob in blobs(inner, int(inner.sum()) // 3)
     ):
         return None
     is_grey = seen.spectrum.std() < 0.08 * seen.level

@@ -15,7 +15,7 @@ _TRAY = 0.4  # of the frame
 
 
 def is_flesh(reflectance: NDArray[np.float32], wavelengths_nm: NDArray[np.float64]) -> Mask:
-    """For each pixel. Fruit is bright in the near infrared and mostly water, which belts and trays are not."""
+    """For each pixel. Fruit is bright in the near infrared and mostly water, unlike belts and trays."""
     for shoulder_nm, dip_nm, most in _WATER:
         near = [np.abs(wavelengths_nm - nm) <= _NEAR_ENOUGH_NM for nm in (shoulder_nm, dip_nm)]
         if all(bands.any() for bands in near):
@@ -36,7 +36,7 @@ def surface(planes: NDArray[np.float32], blob: Blob) -> tuple[NDArray[np.float32
 
 
 def without_furniture(planes: NDArray[np.float32], found: list[Blob], *, is_reflectance: bool) -> list[Blob]:
-    """Leaves out white panels, bare trays and the rims of dishes; and labels and rails beside rounder things."""
+    """Leaves out white panels, bare trays and dishes' rims; and labels and rails beside rounder things."""
     found = [blob for blob in found if blob.area > _RING * blob.filled.area]
     if not found:
         return []

@@ -57,7 +57,7 @@ def _straightened(fruit: Sequence[Fruit], height: int, width: int) -> tuple[NDAr
 
 
 def _lanes(places: NDArray[np.float64], gap: float) -> NDArray[np.intp]:
-    """Groups places into rows or columns. Scattered fruit leave no gaps, so a lane's spread is bounded too."""
+    """Groups places into rows or columns. Scattered fruit leave no gaps, so a lane's spread is bounded."""
     lanes = np.zeros(len(places), np.intp)
     order = np.argsort(places)
     lane, first, previous = 0, places[order[0]], places[order[0]]

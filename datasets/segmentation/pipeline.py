@@ -55,7 +55,7 @@ def segment(scan: Scan) -> list[Fruit]:
 
 def _allowed(scan: Scan) -> Mask:
     """Everywhere but the white panel, and pixels that other software has blanked."""
-    allowed = scan.sketch.planes.any(axis=0)
+    allowed = np.asarray(scan.sketch.planes.any(axis=0))
     if panel := scan.calibration.panel or locate_panel(scan.sketch, scan.settings.white_panel):
         allowed &= ~dilated(panel.on(allowed.shape), 3)
     return allowed
@@ -111,7 +111,7 @@ def _at_full_size(scan: Scan, blob: Blob) -> Fruit:
     step, mask = scan.sketch.step, blob.mask
     top, left = blob.top * step, blob.left * step
     if step > 1:
-        # The sketch stops short of a frame that its step does not divide, so a fruit at the edge is stretched.
+        # The sketch stops short of a frame that its step does not divide, so edge fruit are stretched.
         bottom, right = (
             side if part.stop == small else part.stop * step
             for part, small, side in zip(

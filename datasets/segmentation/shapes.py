@@ -20,7 +20,7 @@ def as_bytes(mask: Mask) -> NDArray[np.uint8]:
     return np.ascontiguousarray(mask).view(np.uint8)
 
 
-def quantile(values: NDArray[np.floating], share: float) -> float:
+def quantile(values: NDArray[np.number], share: float) -> float:
     """Near enough, from a sample: numpy's own takes longer than most of the steps that need one."""
     ordered = np.sort(values[:: 1 + len(values) // 2048])
     return float(ordered[round(share * (len(ordered) - 1))])

@@ -28,7 +28,7 @@ _CREASE = 0.3  # of a half's radius
 
 
 def split(blob: Blob, brightness: Plane) -> list[Blob]:
-    """Holes are spots on a fruit, or gaps amid several. Round ones count as gaps only where nothing else cuts."""
+    """Holes are spots on a fruit, or gaps amid several. Round ones are gaps only if nothing else cuts."""
     parts = [piece for part in _cut(blob, round_gaps=False) for piece in _cut(part, round_gaps=True)]
     parts = [piece for part in parts for piece in _cut_between_dents(part.filled)]
     return [piece for part in parts for piece in _cut_at_seams(part, brightness[part.window])]
@@ -97,7 +97,7 @@ def _parts(blob: Blob, labels: NDArray[np.int32]) -> list[Blob]:
 
 def _neighbours(gap: Blob, labels: NDArray[np.int32]) -> int:
     rows, columns = (slice(side.start - 1, side.stop + 1) for side in gap.window)
-    return np.count_nonzero(np.unique(labels[rows, columns][dilated(np.pad(gap.mask, 1), 1)]))
+    return int(np.count_nonzero(np.unique(labels[rows, columns][dilated(np.pad(gap.mask, 1), 1)])))
 
 
 def _basins(mask: Mask) -> NDArray[np.int32]:
@@ -132,7 +132,7 @@ def mend_creases(found: list[Blob]) -> list[Blob]:
     mended = dict(enumerate(found))
     for index in range(len(found)):
         apart = np.maximum(edges[:, :, 0] - edges[index, :, 1], edges[index, :, 0] - edges[:, :, 1])
-        for other in np.flatnonzero(apart.max(axis=1)[:index] <= reach[index]):
+        for other in np.flatnonzero(apart.max(axis=1)[:index] <= reach[index]).tolist():
             if other in mended and (whole := _as_one(mended[index], mended[other])):
                 mended[index] = whole
                 del mended[other]
