@@ -17,13 +17,16 @@ from datasets.pictures import mask_png
 from inspection import store
 from inspection.access import one_of
 from inspection.api.base import ApiView
+from inspection.api.exporting import FORMAT, ExportingView
 from inspection.api.fields import Input, Output
 from inspection.errors import NotFound
 from inspection.models import Observation, Role, Scan
+from inspection.services.exports import observations_sheet
 from inspection.services.fruit_names import name_fruit
 from inspection.services.pixels import open_calibrated
 from inspection.services.scans import discard_fruit
 from inspection.web.downloads import zip_response
+from inspection.web.spreadsheets import export
 
 
 class BoxSerializer(serializers.Serializer[object]):
@@ -44,7 +47,7 @@ class ObservationSerializer(Output):
         model = Observation
         fields = [
             *("url", "id", "scan", "position", "sample", "code_guessed", "view", "timepoint"),
-            *("box", "mask", "crop", "drawn"),
+            *("box", "mask", "crop", "drawn", "excluded"),
         ]
 
     def get_url(self, row: Observation) -> str:
@@ -71,14 +74,17 @@ class ObservationFilter(filters.FilterSet):
         fields = ["view", "timepoint", "code_guessed"]
 
 
-class Observations(ApiView):
+class Observations(ExportingView):
     serializer_class = ObservationSerializer
     queryset = Observation.objects.none()
     filterset_class = ObservationFilter
 
-    @extend_schema(responses=ObservationSerializer(many=True))
+    @extend_schema(responses=ObservationSerializer(many=True), parameters=[FORMAT])
     def get(self, request: Request, name: str) -> HttpResponseBase:
-        return self.answer_page(listed(self.dataset().observations.current()).order_by("scan", "position", "pk"))
+        rows = self.dataset().observations.current().order_by("scan", "position", "pk")
+        if self.export_format:
+            return export(f"{name}-observations", self.export_format, *observations_sheet(self.filter_queryset(rows)))
+        return self.answer_page(listed(rows))
 
 
 class ObservationChange(Input):

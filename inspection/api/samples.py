@@ -10,7 +10,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from datasets.tables.options import NAME_LENGTH
+from datasets.tables.options import NAME_LENGTH, NARROWING_LENGTH
 from inspection.access import one_of
 from inspection.api.base import ApiView
 from inspection.api.exporting import SAMPLE_FILTERS, ExportingView
@@ -19,6 +19,7 @@ from inspection.models import Observation, Role, Sample
 from inspection.services import exports
 from inspection.services.labels import exclude, history_of
 from inspection.services.sample_search import find_samples, summarise
+from inspection.services.samples import merge_into, rename_sample
 from inspection.services.visibility import samples_of
 from inspection.web.spreadsheets import archive_response, export
 
@@ -31,6 +32,12 @@ def _reason(**options: Any) -> serializers.CharField:
 class SampleChange(Input):
     code = serializers.CharField(max_length=NAME_LENGTH, required=False)
     excluded = _reason(required=False)
+
+
+class MergeInto(Input):
+    into = serializers.CharField(max_length=NAME_LENGTH, help_text="The other sample's code.")
+    view = serializers.CharField(max_length=NARROWING_LENGTH, default="", allow_blank=True)
+    timepoint = serializers.CharField(max_length=NARROWING_LENGTH, default="", allow_blank=True)
 
 
 class Exclusion(Input):
@@ -97,9 +104,19 @@ class OneSample(SampleView):
     def patch(self, request: Request, name: str, pk: int) -> Response:
         sample, given = self.sample(Role.EDITOR), self.parsed(SampleChange)
         with transaction.atomic():
+            if "code" in given:
+                rename_sample(sample=sample, code=given["code"], user=self.user)
             if "excluded" in given:
                 exclude(row=sample, reason=given["excluded"], user=self.user)
         return self.answer(sample)
+
+
+class Merge(SampleView):
+    @extend_schema(request=MergeInto)
+    def post(self, request: Request, name: str, pk: int) -> Response:
+        """Says that this sample is another one, which takes over its scans, spectra, labels and history."""
+        sample, given = self.sample(Role.EDITOR), self.parsed(MergeInto)
+        return self.answer(merge_into(source=sample, user=self.user, **given))
 
 
 class ChangeSerializer(serializers.Serializer[Any]):

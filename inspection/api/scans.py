@@ -16,14 +16,17 @@ from inspection import store
 from inspection.access import one_of, require, row_for
 from inspection.api.base import ApiView
 from inspection.api.captures import CaptureFields, ReferenceFields, sent_in
+from inspection.api.exporting import FORMAT, ExportingView
 from inspection.api.fields import SLOW_FIELDS, CheckSerializer, Input, JsonObject, SlowOutput
 from inspection.api.observations import ObservationSerializer, listed
 from inspection.errors import NotFound
 from inspection.models import Observation, Role, Scan, Status
 from inspection.services import scans
+from inspection.services.exports import scans_sheet
 from inspection.services.file_sets import files_for_download
 from inspection.services.naming import PLACE_LENGTH, Naming, read_codes
 from inspection.web.downloads import file_response, zip_response
+from inspection.web.spreadsheets import export
 
 
 @extend_schema_field(OpenApiTypes.STR)
@@ -119,13 +122,16 @@ class ScanFilter(filters.FilterSet):
 _SLOW = {200: ScanSerializer, 202: ScanSerializer}
 
 
-class Scans(ApiView):
+class Scans(ExportingView):
     serializer_class = ScanSerializer
     queryset = Scan.objects.none()
     filterset_class = ScanFilter
 
-    @extend_schema(responses=ScanSerializer(many=True))
+    @extend_schema(responses=ScanSerializer(many=True), parameters=[FORMAT])
     def get(self, request: Request, name: str) -> HttpResponseBase:
+        if self.export_format:
+            sheet = scans_sheet(self.filter_queryset(self.dataset().scans.all()))
+            return export(f"{name}-scans", self.export_format, *sheet)
         fruit = Prefetch("observations", _in_order(Observation.objects.current()), to_attr="fruit")
         rows = self.dataset().scans.select_related("job", "calibration")
         return self.answer_page(rows.prefetch_related(fruit, "calibration__band_set"))

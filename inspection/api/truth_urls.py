@@ -8,6 +8,7 @@ urlpatterns = [
     path("datasets/<name>/samples/", samples.Samples.as_view(), name="samples"),
     path("datasets/<name>/samples/<int:pk>/", samples.OneSample.as_view(), name="sample"),
     path("datasets/<name>/samples/<int:pk>/history/", samples.History.as_view()),
+    path("datasets/<name>/samples/<int:pk>/merge/", samples.Merge.as_view()),
     path("datasets/<name>/observations/<int:pk>/exclusion/", samples.ObservationExclusion.as_view()),
     path("datasets/<name>/labels/", labels.Labels.as_view(), name="labels"),
     path("datasets/<name>/labels/template/", labels.Template.as_view(), name="label-template"),

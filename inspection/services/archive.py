@@ -27,18 +27,8 @@ def archive_entries(dataset: Dataset) -> Iterator[tuple[str, Path | Sheet | byte
         name = "spectra.csv" if number == 1 else f"spectra-{number}.csv"
         yield name, exports.spectra_sheet(named.filter(band_set=band_set))
 
-    fields = ("id", "sample__code", "view", "timepoint", "scan", "source", "position", "excluded")
-    sides = ("top", "left", "height", "width")
-    yield (
-        "observations.csv",
-        (
-            ["id", "sample", "view", "timepoint", "scan", "import", "position", "excluded", *sides],
-            (
-                [*row, *((box or {}).get(side) for side in sides)]
-                for *row, box in observations.values_list(*fields, "box").iterator()
-            ),
-        ),
-    )
+    yield "scans.csv", exports.scans_sheet(dataset.scans.all())
+    yield "observations.csv", exports.observations_sheet(observations)
     yield (
         "history.csv",
         (
@@ -72,7 +62,6 @@ def _description(dataset: Dataset) -> dict[str, object]:
         "description": dataset.description,
         "scan_settings": dataset.scan_settings,
         "attributes": list(attributes_of(dataset).values("name", "kind", "unit", "factor")),
-        "scans": list(dataset.scans.values("id", "name", "modality", "view", "timepoint", "checks")),
         "splits": list(dataset.splits.values("name", "rule")),
     }
 

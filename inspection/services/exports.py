@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, islice, zip_longest
 
 import numpy as np
-from django.db.models import QuerySet
+from django.db.models import Count, Q, QuerySet
 
 from datasets.problems import InputError
 from datasets.tables.bands import UNKNOWN_BAND
-from inspection.models import Attribute, BandSet, Dataset, Label, Observation, Sample
+from inspection.models import Attribute, BandSet, Dataset, Label, Observation, Sample, Scan
 from inspection.models.label import LabelQuerySet
 from inspection.services.attributes import classes_of
 from inspection.services.verdicts import Value, verdicts_by_sample
@@ -75,6 +75,26 @@ def template_sheet(dataset: Dataset, samples: QuerySet[Sample]) -> Sheet:
     return ["sample", *headings], (
         [code, *[None] * len(headings)] for code in samples.values_list("code", flat=True)
     )
+
+
+def observations_sheet(observations: QuerySet[Observation]) -> Sheet:
+    fields = ("id", "sample__code", "view", "timepoint", "scan", "source", "position", "excluded")
+    sides = ("top", "left", "height", "width")
+    rows = (
+        [*row, *((box or {}).get(side) for side in sides)]
+        for *row, box in observations.values_list(*fields, "box").iterator(_CHUNK)
+    )
+    return ["id", "sample", "view", "timepoint", "scan", "import", "position", "excluded", *sides], rows
+
+
+def scans_sheet(scans: QuerySet[Scan]) -> Sheet:
+    fields = ("id", "name", "modality", "view", "timepoint", "height", "width", "bands")
+    listed = scans.annotate(fruit=Count("observations", filter=Q(observations__retired=False))).order_by("pk")
+    rows = (
+        [*row, "; ".join(check["code"] for check in checks)]
+        for *row, checks in listed.values_list(*fields, "fruit", "job__status", "checks").iterator(_CHUNK)
+    )
+    return [*fields, "fruit", "status", "failed checks"], rows
 
 
 def band_sets_of(observations: QuerySet[Observation]) -> list[BandSet]:

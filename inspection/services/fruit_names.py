@@ -10,6 +10,7 @@ from datasets.problems import Check
 from inspection.errors import Conflict
 from inspection.models import Observation, Sample, Scan
 from inspection.services import truth
+from inspection.services.attributes import attribute_named
 from inspection.services.datasets import lock
 from inspection.services.naming import clean_code, codes_for, naming_of, require_distinct
 from inspection.services.samples import drop_unused, mark_leaks, merge_samples, sample_coded
@@ -95,7 +96,7 @@ def _label(scan: Scan, fruit: Sequence[Observation], user: User) -> None:
     """The scan's attributes fill gaps. They never undo a label that was recorded or corrected another way."""
     named = Observation.objects.filter(pk__in=[one.pk for one in fruit], sample__isnull=False)
     for name, value in naming_of(scan).with_name(scan.dataset, scan.name).attributes.items():
-        attribute = scan.dataset.attributes.filter(name__iexact=name).first()
+        attribute = attribute_named(scan.dataset, name)
         unlabelled = named.exclude(pk__in=truth.labels_for(named, attribute) if attribute else [])
         if samples := list(Sample.objects.filter(pk__in=unlabelled.values("sample"))):
             truth.record_labels(samples=samples, values={name: value}, view=scan.view, timepoint=scan.timepoint, user=user)

@@ -12,6 +12,7 @@ from datasets.tables.cells import fold, near_key
 from datasets.tables.grid import Row
 from datasets.tables.table import Table
 from inspection.models import Attribute, BandSet, Dataset, Label, Observation
+from inspection.services.codes import respelled
 from inspection.services.labels import Spellings
 from inspection.services.verdicts import FLAG_WORDS, Recorded, Value, Verdict, learn_usual, narrowing_key
 from inspection.services.verdicts import number_flags as flags_of
@@ -139,14 +140,16 @@ def _match_codes(plan: Plan, known: set[str], join_near: bool) -> None:
     observed = set(
         Observation.objects.current().filter(dataset=plan.dataset).values_list("sample__code", flat=True)
     )
-    joined = {}
-    for at, code in plan.codes.items():
-        others = near.get(code, [])
-        if join_near and code not in known and len(others) == 1 and others[0] in known - own:
-            joined[code] = plan.codes[at] = others[0]
-        elif (others and code not in known) or (plan.band_set is None and code not in observed):
+    joined = respelled(own, known)
+    for code in own - known if join_near else ():
+        if len(others := near.get(code, [])) == 1 and others[0] not in own:
+            joined[code] = others[0]
+    for at, written in plan.codes.items():
+        code = plan.codes[at] = joined.get(written, written)
+        others = [other for other in near.get(code, []) if other not in joined]
+        if (others and code not in known) or (plan.band_set is None and code not in observed):
             plan.note("unmatched", at, near=others[:5])
-    for code, other in list(joined.items())[:20]:
+    for code, other in sorted(joined.items())[:20]:
         plan.table.grid.notes.append(f"{code} was taken for sample {other}.")
 
 

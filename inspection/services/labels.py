@@ -12,6 +12,7 @@ from datasets.tables.cells import clean, commonest_spellings
 from datasets.tables.options import NAME_LENGTH, NARROWING_LENGTH
 from inspection.models import Attribute, Dataset, Edit, Label, Observation, Sample
 from inspection.services.attributes import attribute_for, classes_of, readings_of, saved
+from inspection.services.codes import samples_coded
 from inspection.services.datasets import lock
 from inspection.services.verdicts import Value, narrowing_key, recorded, refresh_usual
 
@@ -59,7 +60,7 @@ def set_labels(*, dataset: Dataset, entries: Sequence[Entry], user: User) -> lis
         given[entry.attribute] += entry.readings
     attributes = {name: attribute_for(dataset, name, values) for name, values in given.items()}
     classes = {attribute.key: commonest_spellings(classes_of(attribute)) for attribute in attributes.values()}
-    samples = {sample.code: sample for sample in dataset.samples.filter(code__in={e.sample for e in entries})}
+    samples = samples_coded(dataset, {entry.sample for entry in entries})
     old = {label[:5]: label.readings for label in recorded(Label.objects.filter(sample__in=samples.values()))}
     spellings = Spellings(key[2:] for key in old)
 

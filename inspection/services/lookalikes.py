@@ -9,9 +9,9 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from inspection.errors import Conflict
-from inspection.models import Dataset, Scan
+from inspection.models import Dataset
 from inspection.services.datasets import lock
-from inspection.services.samples import merge_samples, sample_coded
+from inspection.services.samples import merge_as_view, sample_coded
 
 _GAP = r"[ _.-]"
 _WORD = rf"(?:^|{_GAP}+|(?<=\d)|(?-i:(?<=[a-z])(?=[A-Z])))"
@@ -113,12 +113,4 @@ def group_lookalikes(*, dataset: Dataset, user: User) -> None:
             source = dataset.samples.get(code=reading.code)
             if source == target:
                 continue
-            for scan in Scan.objects.filter(pk__in=source.observations.values("scan")):
-                scan.view, scan.timepoint = scan.view or reading.view, scan.timepoint or reading.timepoint
-                scan.naming |= {"view": scan.view, "timepoint": scan.timepoint}
-                scan.named_by = "given"
-                scan.save(update_fields=["view", "timepoint", "naming", "named_by"])
-                scan.observations.update(view=scan.view, timepoint=scan.timepoint)
-            seen = source.observations.current().values_list("view", "timepoint")
-            view, timepoint = seen[0] if len(set(seen)) == 1 else ("", "")
-            merge_samples(source=source, target=target, view=view, timepoint=timepoint, user=user)
+            merge_as_view(source=source, target=target, view=reading.view, timepoint=reading.timepoint, user=user)

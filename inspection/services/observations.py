@@ -12,7 +12,7 @@ from datasets.problems import Check
 from inspection.models import Observation, Scan
 
 # What a person said of a fruit, which its next outline inherits.
-_INHERITED = ("sample_id", "code_guessed")
+_INHERITED = ("sample_id", "code_guessed", "excluded")
 
 
 class Found(NamedTuple):

@@ -38,13 +38,13 @@ def test_one_unreadable_row_stops_the_whole_import_unless_it_is_skipped(api):
 
 def test_a_near_match_joins_only_on_request_and_never_one_of_two(api):
     imported(api, "sample,brix\n007,1\nA8,2\na08,3\n")
-    imported(api, "sample,grade\n7,A\na8,B\n", join_near_matches=True)
+    imported(api, "sample,grade\n7,A\na-8,B\n", join_near_matches=True)
 
     assert {code: own.get("grade") for code, own in values(api).items()} == {
         "007": "A",
         "A8": None,
         "a08": None,
-        "a8": "B",
+        "a-8": "B",
     }
 
 
