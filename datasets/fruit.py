@@ -42,6 +42,10 @@ class Crop:
     wavelengths_nm: NDArray[np.float64] | None
     units: Units
 
+    def spectra(self, bands: slice | NDArray[np.intp] = slice(None)) -> NDArray[np.float32]:
+        """Pixel, band: a copy of the pixels on the fruit, in reading order."""
+        return self.values[..., bands][self.mask]
+
     def mean_spectrum(self) -> NDArray[np.float32]:
         weights = self.usable.astype(np.float32) / np.float32(self.usable.sum())
         return np.einsum("hw,hwb->b", weights, self.values)

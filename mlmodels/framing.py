@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
 from datasets.fruit import Crop
 from mlmodels.accepts import Alignment
@@ -31,21 +32,25 @@ class Frame:
         """Glare and missing pixels are filled in from the rest of the fruit."""
         rows, columns = self._window(crop.mask)
         inside = np.zeros((self.side, self.side), bool)
+        pixels = alignment(crop.spectra()) if alignment.pick is None else crop.spectra(alignment.pick)
+        usable = crop.usable[crop.mask]
+        mean = (usable / np.float32(np.count_nonzero(usable))) @ pixels
         if inside[rows, columns].shape == crop.mask.shape:
             inside[rows, columns] = crop.mask
-            pixels = alignment(crop.values)[crop.mask]
-            if (spoilt := ~crop.usable[crop.mask]).any():
-                pixels[spoilt] = alignment(crop.mean_spectrum())
+            pixels[~usable] = mean
             return Square(pixels, inside)
         down, across = self._resampling(crop.mask, rows, columns)
         cover = down @ crop.mask @ across.T
         inside[rows, columns] = kept = cover >= 0.5 * cover.max()
-        usable = crop.usable.astype(np.float32)
-        # Folding the mask into the weights spares a pass over the cube.
-        sums = np.tensordot(down, (across * usable[:, None, :]) @ crop.values, 1)[kept]
-        weights = (down @ usable @ across.T)[kept][:, None]
-        mean = sums.sum(axis=0) / weights.sum() if weights.any() else crop.mean_spectrum()
-        return Square(alignment((sums + _FILL_WEIGHT * mean) / (weights + _FILL_WEIGHT)), inside)
+        # Each new pixel draws on a few old ones, so one sparse product resamples every band.
+        shares = sparse.kron(sparse.csr_array(down), sparse.csr_array(across), "csr")
+        shares = shares[np.flatnonzero(kept)][:, np.flatnonzero(crop.mask)]
+        weights = shares @ usable.astype(np.float32)
+        known = weights > _FILL_WEIGHT
+        shares.data *= usable[shares.indices] * np.repeat(known / (weights + ~known), np.diff(shares.indptr))
+        resampled = shares @ pixels
+        resampled[~known] = mean
+        return Square(resampled, inside)
 
     def restore(self, values: Floats, known: Mask, mask: Mask) -> Floats:
         """`values` (side, side) at the size of `mask`, from where they are `known`. NaN off the fruit."""

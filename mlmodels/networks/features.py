@@ -13,6 +13,7 @@ from mlmodels.framing import Square, Squares
 
 _TINY = 1e-12
 _DERIVATIVE_WINDOW = 11
+_BANDS_AT_ONCE = 16
 _FITTING_PIXELS = 40_000
 _NOISE_FLOOR = 1e-4  # of the mean noise, so that a band that never varies is not blown up
 _MOST_DEVIATIONS = 10.0  # one odd pixel must not decide a fruit
@@ -48,7 +49,8 @@ class PixelFeatures(nn.Module):
         """Each pixel's corrected spectrum, and the channels that are kept aside."""
         pixels = torch.from_numpy(square.pixels).to(device_of(self))
         if not self.snv:
-            return functional.normalize(pixels @ self.derivative, dim=1, eps=_TINY), pixels[:, :0]
+            slopes = self._differentiate(pixels)
+            return functional.normalize(slopes, dim=1, eps=_TINY, out=slopes), pixels[:, :0]
         level = pixels.mean(1, keepdim=True)
         centred = pixels - level
         contrast = torch.linalg.vector_norm(centred, dim=1, keepdim=True) / pixels.shape[1] ** 0.5
@@ -82,6 +84,16 @@ class PixelFeatures(nn.Module):
         self.factor.copy_(1 / torch.where(spread > 1e-5 * self.mean.abs() + _TINY, spread, 1))
         if self.snv:
             self.mean[-1] = 0
+
+    def _differentiate(self, pixels: Tensor) -> Tensor:
+        """`pixels @ derivative`, without the zeros that lie outside the filter's window."""
+        slopes, bands = torch.empty_like(pixels), pixels.shape[1]
+        for first in range(0, bands, _BANDS_AT_ONCE):
+            own = slice(first, first + _BANDS_AT_ONCE)
+            start = max(0, min(first - _DERIVATIVE_WINDOW // 2, bands - _DERIVATIVE_WINDOW))
+            near = slice(start, own.stop + _DERIVATIVE_WINDOW // 2)
+            torch.mm(pixels[:, near], self.derivative[near, own], out=slopes[:, own])
+        return slopes
 
     def _channels(self, corrected: Tensor, aside: Tensor) -> Tensor:
         channels = corrected @ self.projection if self.components else corrected
