@@ -2,14 +2,15 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
 from datasets.calibration.choice import Calibration, calibrate
-from datasets.calibration.usable import usable_pixels
+from datasets.calibration.usable import UsablePixels, usable_pixels
 from datasets.captures import Capture
-from datasets.cube import Cube
+from datasets.cube import ALL, Bands, Cube
 from datasets.fruit import Crop, Fruit
 from datasets.preview import render_preview
 from datasets.problems import InputError
@@ -38,24 +39,21 @@ class Scan:
         self.units = calibration.units
         self.checks = calibration.checks
         self.notes = [*cube.notes, *calibration.notes]
+        self._judged: WeakKeyDictionary[Fruit, UsablePixels] = WeakKeyDictionary()
 
     @cached_property
     def sketch(self) -> Sketch:
         return draw_sketch(self.calibration.correction)
 
     def crop(self, fruit: Fruit) -> Crop:
-        self._require_inside(fruit)
-        usable = usable_pixels(self.calibration, self.settings, fruit).usable
-        values = self.calibration.correction.read(fruit.box.rows, fruit.box.columns)
-        return Crop(values, fruit.mask, usable, self.wavelengths_nm, self.units)
+        return _StoredCrop(self, fruit, self._usable(fruit).usable)
 
     def mean_spectrum(self, fruit: Fruit) -> NDArray[np.float32]:
         """The same as the crop's, in flat memory however large the fruit is."""
         return self.measure(fruit).mean_spectrum
 
     def measure(self, fruit: Fruit) -> Measurement:
-        self._require_inside(fruit)
-        pixels = usable_pixels(self.calibration, self.settings, fruit)
+        pixels = self._usable(fruit)
         total = np.zeros(self.bands)
         for lines, place in self.cube.blocks(fruit.box.rows, fruit.box.width * self.bands, _BLOCK_VALUES):
             values = self.calibration.correction.read(lines, fruit.box.columns)
@@ -68,7 +66,8 @@ class Scan:
         """Height × width × RGB: true colour where the wavelengths allow, else false. Never enlarged."""
         return render_preview(self.calibration.correction, longest)
 
-    def _require_inside(self, fruit: Fruit) -> None:
+    def _usable(self, fruit: Fruit) -> UsablePixels:
+        """Remembered, since a prediction first checks each fruit and then crops it."""
         box = fruit.box
         inside = (
             min(box.top, box.left) >= 0 and box.rows.stop <= self.height and box.columns.stop <= self.width
@@ -77,6 +76,26 @@ class Scan:
             raise InputError(
                 "bad_outline", f"Fruit {fruit.position} is empty or lies outside {self.name}. Draw it again."
             )
+        if fruit not in self._judged:
+            self._judged[fruit] = usable_pixels(self.calibration, self.settings, fruit)
+        return self._judged[fruit]
+
+
+class _StoredCrop(Crop):
+    """Reads its values when asked: a model wants only some bands, and none of the background."""
+
+    def __init__(self, scan: Scan, fruit: Fruit, usable: NDArray[np.bool_]) -> None:
+        self._correction, self._box = scan.calibration.correction, fruit.box
+        vars(self).update(
+            mask=fruit.mask, usable=usable, wavelengths_nm=scan.wavelengths_nm, units=scan.units
+        )
+
+    @cached_property
+    def values(self) -> NDArray[np.float32]:
+        return self._correction.read(self._box.rows, self._box.columns)
+
+    def spectra(self, bands: Bands = ALL) -> NDArray[np.float32]:
+        return self._correction.read_under(self.mask, self._box, bands)
 
 
 def open_scan(capture: Capture, settings: ScanSettings | None = None) -> Scan:

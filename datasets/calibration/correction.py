@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from datasets.calibration.gaps import ALONG_BANDS, ALONG_COLUMNS, fill_gaps
 from datasets.cube import ALL, Bands, Cube
+from datasets.fruit import Box
 
 # A level is one line (1, width, band) that stands for all lines, or a frame camera's whole cube.
 Level = NDArray[np.float32] | Cube
@@ -73,6 +74,23 @@ class Correction:
             if missing is not None or dead.any():
                 _mend(block, dead, missing, axes)
         return values
+
+    def read_under(self, mask: NDArray[np.bool_], box: Box, bands: Bands = ALL) -> NDArray[np.float32]:
+        """Pixel, band: `read` of the box at the mask and these bands, without calibrating all the rest."""
+        cube = self.cube
+        raw = cube.raw(box.rows, box.columns, bands)
+        factor, shift, dead = self._terms(slice(box.top, box.top + 1), box.columns, bands)
+        if self.by_frame or dead.any() or cube.missing(raw) is not None:  # gaps need their neighbours
+            return self.read(box.rows, box.columns)[..., bands][mask]
+        factor, shift = np.ascontiguousarray(factor[0]), np.ascontiguousarray(shift[0])
+        spectra = rest = np.empty((np.count_nonzero(mask), raw.shape[2]), np.float32)
+        lines, edges = np.nonzero(np.diff(mask, axis=1, prepend=False, append=False))
+        for line, start, stop in np.c_[lines[::2], edges[::2], edges[1::2]].tolist():
+            run, rest = rest[: stop - start], rest[stop - start :]
+            run[...] = raw[line, start:stop].copy()  # turning before widening moves fewer bytes
+            run *= factor[start:stop]
+            run += shift[start:stop]
+        return spectra
 
     def _terms(
         self, rows: slice, columns: slice, bands: Bands

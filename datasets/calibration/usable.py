@@ -85,4 +85,5 @@ def _typical_spectrum(
     else:
         grid = whole_box[::step, ::step]
     on_fruit = fruit.mask[::step, ::step]
-    return np.quantile(grid[on_fruit] if on_fruit.any() else grid[0], 0.75, axis=0)
+    spectra = np.sort((grid[on_fruit] if on_fruit.any() else grid[0]).T.copy())
+    return spectra[:, spectra.shape[1] * 3 // 4]

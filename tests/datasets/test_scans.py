@@ -1,13 +1,14 @@
 import tracemalloc
 
 import numpy as np
+import pytest
 from numpy.testing import assert_allclose
 
 from datasets.checks import survey
 from datasets.fruit import Box, Fruit
 from datasets.pictures import numbered_overlay
 from datasets.segmentation import fruit_from_polygon
-from tests.datasets.cubes import opened, refused, write_cube
+from tests.datasets.cubes import opened, refused, values_of, write_cube
 from tests.datasets.scenes import Scene
 
 
@@ -38,3 +39,20 @@ def test_a_two_gigabyte_scan_is_surveyed_and_pictured_in_under_500_megabytes(tmp
 def test_a_fruit_outside_the_scan_is_refused():
     with refused("bad_outline"):
         Scene().scan().crop(Fruit(1, Box(150, 0, 20, 20), np.ones((20, 20), bool)))
+
+
+@pytest.mark.parametrize("interleave", ["bil", "bip", "bsq"])
+@pytest.mark.parametrize("dead", [False, True])
+@pytest.mark.parametrize("bands", [slice(None), slice(2, 7), np.array([1, 2, 6])])
+def test_a_crops_spectra_are_its_values_under_a_ragged_mask(tmp_path, interleave, dead, bands):
+    random = np.random.default_rng(0)
+    white = random.integers(2500, 3000, (1, 17, 9), np.uint16)
+    white[0, 8, 2] = 0 if dead else white[0, 8, 2]
+    write_cube(tmp_path / "WHITEREF_x.hdr", white)
+    write_cube(tmp_path / "DARKREF_x.hdr", random.integers(90, 110, (1, 17, 9), np.uint16))
+    counts = random.integers(200, 2000, (13, 17, 9), np.uint16)
+    scan = opened(write_cube(tmp_path / "x.hdr", counts, interleave=interleave))
+    mask = random.random((8, 11)) < 0.7
+    expected = values_of(scan)[3:11, 4:15][mask][:, bands]
+    assert scan.units == "reflectance"
+    assert_allclose(scan.crop(Fruit(1, Box(3, 4, 8, 11), mask)).spectra(bands), expected, rtol=1e-6)
