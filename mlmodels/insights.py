@@ -77,4 +77,4 @@ def _group_means(model: Model, inputs: Inputs, mean: Callable[[Inputs], NDArray[
         names = [f"{manifest.rounded(edges[n])} to {manifest.rounded(edges[n + 1])}" for n in range(3)]
         groups = np.searchsorted(edges[1:3], targets)
     means = {name: mean(inputs[groups == n]).tolist() for n, name in enumerate(names) if (groups == n).any()}
-    return MeanSpectra(wavelengths_nm=manifest.accepts.wavelengths_nm, groups=means)
+    return MeanSpectra(overall=mean(inputs).tolist(), groups=means)

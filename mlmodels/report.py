@@ -1,21 +1,23 @@
 """Everything that a page plots or tabulates about one training, evaluation or correction. Light."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
 from pydantic import BaseModel, Field
 
+from datasets.fruit import Units
 from datasets.problems import Check
 from mlmodels.cases import Case, Target
 from mlmodels.manifest import Manifest
 from mlmodels.metrics import CaseResult, Figures, Metrics, figures
 
-_MAX_ATTRIBUTE_VALUES = 30  # more than this is a code or a measurement, not a group
+MOST_GROUPS = 30  # more than this is a code or a measurement, not a group
 
 
 class MeanSpectra(BaseModel):
-    wavelengths_nm: list[float] | None
+    overall: list[float]
     groups: dict[str, list[float]]  # by class, or by third of a number's range
 
 
@@ -24,6 +26,7 @@ class Report(BaseModel):
     target: Target
     classes: list[str]
     wavelengths_nm: list[float] | None
+    units: Units | None
     metrics: Metrics
     cases: list[CaseResult]
     by_attribute: dict[str, dict[str, dict[str, Figures]]] = Field(
@@ -58,7 +61,9 @@ class Report(BaseModel):
         parts = {"validation": validation_results(results), "test": [r for r in results if r.side == "test"]}
         by_attribute = {
             part: {
-                attribute: {value: score(group) for value, group in sorted(groups.items())}
+                attribute: {
+                    value: score(group) for value, group in sorted(groups.items(), key=_in_natural_order)
+                }
                 for attribute, groups in _groups(cases, held_out).items()
                 if attribute != manifest.target.name
             }
@@ -71,17 +76,37 @@ class Report(BaseModel):
                 "target": manifest.target,
                 "classes": manifest.classes,
                 "wavelengths_nm": manifest.accepts.wavelengths_nm,
+                "units": manifest.accepts.units,
                 "metrics": Metrics.of(score(training), score(parts["validation"]), score(parts["test"])),
                 "cases": results,
                 "by_attribute": by_attribute,
             }
         )
 
+    @property
+    def parts(self) -> dict[str, Figures]:
+        """The figures that there are, the most telling first."""
+        found = {part: getattr(self.metrics, part) for part in ("test", "validation", "training")}
+        return {part: figures for part, figures in found.items() if figures}
+
+    def with_test(self, tested: "Report") -> "Report":
+        """This report, with an evaluation of its model as the test."""
+        return self.model_copy(
+            update={
+                "metrics": Metrics.of(self.metrics.training, self.metrics.validation, tested.metrics.test),
+                "cases": [*self.cases, *tested.cases],
+                "by_attribute": self.by_attribute | tested.by_attribute,
+                "warnings": list(dict.fromkeys([*self.warnings, *tested.warnings])),
+            }
+        )
+
     def worst(self, count: int = 10) -> list[CaseResult]:
-        """The held-out cases that were missed by most: the first place to look for a wrong label."""
-        return sorted((case for case in self.cases if case.side != "train"), key=lambda case: -case.error)[
-            :count
-        ]
+        """The held-out fruit that were missed by most: the first place to look for a wrong label."""
+        by_sample: dict[str, CaseResult] = {}
+        for case in sorted(self.cases, key=lambda case: -case.error):
+            if case.side != "train" and case.value != case.label:
+                by_sample.setdefault(case.sample, case)
+        return list(by_sample.values())[:count]
 
 
 def validation_results(results: Sequence[CaseResult]) -> list[CaseResult]:
@@ -94,5 +119,11 @@ def _groups(cases: Sequence[Case], results: Sequence[CaseResult]) -> dict[str, d
     for result in results:
         for attribute, value in attributes[result.key].items():
             groups[attribute][value].append(result)
-    most = min(_MAX_ATTRIBUTE_VALUES, len(results) - 1)
+    most = min(MOST_GROUPS, len(results) - 1)
     return {attribute: values for attribute, values in groups.items() if 2 <= len(values) <= most}
+
+
+def _in_natural_order(group: tuple[str, object]) -> list[str | float]:
+    """3h before 24h."""
+    pieces = re.split(r"((?:^-)?[0-9]+(?:\.[0-9]+)?)", group[0].casefold())
+    return [float(piece) if place % 2 else piece for place, piece in enumerate(pieces)]

@@ -9,6 +9,7 @@ from inspection.models import Model as ModelRow
 from inspection.models import ModelName
 from mlmodels.model import Model
 from mlmodels.report import Report
+from workers.reports import write_report
 from workers.running_job import RunningJob
 
 _WARM_MODELS = 8
@@ -18,12 +19,19 @@ def finish_model(job: RunningJob, row: ModelRow, model: Model, report: Report) -
     with store.scratch_folder() as folder:
         model.save(folder / "bundle", name=row.ref)
         bundle = store.hashed(NamedFile("bundle", folder / "bundle"))
-        written = store.draft_of(report.model_dump_json().encode(), folder)
+        written = write_report(report, folder)
         with job.finishing():
             row.bundle, row.report = store.keep(bundle), store.keep(written)
-            row.manifest = model.manifest.model_dump(mode="json", exclude={"architecture"}) | {"name": row.ref}
+            row.manifest = model.manifest.model_dump(mode="json", exclude={"architecture"}) | {
+                "name": row.ref
+            }
             row.save(update_fields=["bundle", "report", "manifest"])
-            ModelName.objects.filter(pk=row.name_id, live__isnull=True).update(live=row)
+            if row.comparison_id is None and row.corrects_id is None:
+                go_live_if_first(row)
+
+
+def go_live_if_first(row: ModelRow) -> None:
+    ModelName.objects.filter(pk=row.name_id, live__isnull=True).update(live=row)
 
 
 @lru_cache(maxsize=_WARM_MODELS)

@@ -33,7 +33,13 @@ def cases_of(training_set: TrainingSet) -> list[cases.Case]:
         )
 
     return [
-        cases.Case(str(row.observation_id), row.sample_code, row.label, (observation(row.observation),), row.attributes)
+        cases.Case(
+            str(row.observation_id),
+            row.sample_code,
+            row.label,
+            (observation(row.observation),),
+            row.attributes,
+        )
         for row in rows
     ]
 
@@ -43,15 +49,20 @@ def with_sides(training_set: TrainingSet) -> cases.TrainingSet:
     while training_set.cases.filter(side="").exists():
         _give_sides(training_set)
     sides = dict(training_set.cases.values_list("sample_code", "side"))
-    return cases.TrainingSet(target_of(training_set), cases_of(training_set), sides, training_set.scan_settings)
+    return cases.TrainingSet(
+        target_of(training_set), cases_of(training_set), sides, training_set.scan_settings
+    )
 
 
 def _give_sides(training_set: TrainingSet) -> None:
     split = training_set.split
+    assert split is not None
 
     def state() -> tuple[dict[int, tuple[str, int | None]], dict[str, str]]:
         # Samples go by their present identity, since two may have been merged while the job waited.
-        rows = training_set.cases.values_list("observation", "sample_code", "observation__sample__code", "observation__sample")
+        rows = training_set.cases.values_list(
+            "observation", "sample_code", "observation__sample__code", "observation__sample"
+        )
         samples = {pk: (code or frozen_code, sample) for pk, frozen_code, code, sample in rows}
         return samples, dict(split.sides.values_list("sample__code", "side"))
 

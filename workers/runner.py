@@ -13,6 +13,7 @@ from django.utils import timezone
 from datasets.problems import InputError
 from inspection.errors import status_of
 from inspection.models import Job, Status
+from inspection.models.job import UNFINISHED
 from inspection.services.jobs import MOST_ATTEMPTS
 from workers.running_job import Cancelled, ClaimLost, Interrupted, RunningJob
 
@@ -32,6 +33,7 @@ def drain(queue: str, stopping: Callable[[], bool] = lambda: False) -> None:
 
 def claim_next(queue: str) -> Job | None:
     waiting = Job.objects.filter(status=Status.QUEUED, queue=queue).order_by("pk")
+    waiting = waiting.exclude(parts__status__in=UNFINISHED)
     while (pk := waiting.values_list("pk", flat=True).first()) is not None:
         claim, now = uuid.uuid4(), timezone.now()
         if waiting.filter(pk=pk).update(

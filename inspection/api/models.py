@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from inspection import store
-from inspection.access import dataset_for, model_for, visible_models
+from inspection.access import dataset_for, may, model_for, visible_models
 from inspection.api.base import ApiView
 from inspection.api.fields import SLOW_FIELDS, CheckSerializer, Input, JsonObject, SlowOutput
 from inspection.models import Model, Role, Status
@@ -24,9 +24,14 @@ class TrainingFields(Input):
     dataset = serializers.CharField()
     target = serializers.CharField(help_text="The attribute to predict.")
     target_kind = serializers.ChoiceField(
-        ["class", "number"], default=None, allow_null=True, help_text="For a few whole numbers, which could be either."
+        ["class", "number"],
+        default=None,
+        allow_null=True,
+        help_text="For a few whole numbers, which could be either.",
     )
-    split = serializers.JSONField(default=None, allow_null=True, help_text="A stored split's name, or a rule.")
+    split = serializers.JSONField(
+        default=None, allow_null=True, help_text="A stored split's name, or a rule."
+    )
 
 
 class NewModel(TrainingFields):
@@ -41,7 +46,11 @@ class ModelSerializer(SlowOutput):
     target = serializers.CharField(source="training_set.target.name")
     target_kind = serializers.CharField(source="training_set.target.kind")
     options = JsonObject()
-    split = serializers.CharField(source="training_set.split.name")
+    split = serializers.CharField(source="training_set.split.name", allow_null=True)
+    corrects = serializers.CharField(
+        source="corrects.ref", allow_null=True, help_text="The corrected version."
+    )
+    report = serializers.SerializerMethodField()
     metrics = serializers.SerializerMethodField()
     leaked = serializers.BooleanField(
         source="training_set.leaked", help_text="Fruit on two sides of its split turned out to be one fruit."
@@ -52,8 +61,19 @@ class ModelSerializer(SlowOutput):
         model = Model
         fields = [
             *SLOW_FIELDS,
-            *("ref", "name", "version", "live", "dataset", "target", "target_kind", "method", "options", "split"),
-            *("metrics", "leaked", "download", "created_at"),
+            *(
+                "ref",
+                "name",
+                "version",
+                "live",
+                "dataset",
+                "target",
+                "target_kind",
+                "method",
+                "options",
+                "split",
+            ),
+            *("corrects", "metrics", "leaked", "report", "download", "created_at"),
         ]
 
     def get_url(self, model: Model) -> str:
@@ -63,6 +83,9 @@ class ModelSerializer(SlowOutput):
     def get_metrics(self, model: Model) -> object:
         return model.manifest.get("metrics")
 
+    def get_report(self, model: Model) -> str | None:
+        return self.link("model-report", model.ref) if model.report_id else None
+
     def get_download(self, model: Model) -> str | None:
         return f"{self.get_url(model)}download/" if model.bundle_id else None
 
@@ -70,14 +93,25 @@ class ModelSerializer(SlowOutput):
 class WholeModelSerializer(ModelSerializer):
     classes = serializers.ListField(child=serializers.CharField(), source="manifest.classes", allow_null=True)
     accepts = JsonObject(source="manifest.accepts", allow_null=True)
+    correction = JsonObject(source="manifest.correction", allow_null=True)
     left_out = CheckSerializer(many=True, source="training_set.left_out")
-    labels_changed = serializers.SerializerMethodField(help_text="Samples whose label has changed since training.")
+    labels_changed = serializers.SerializerMethodField(
+        help_text="Samples whose label has changed since training."
+    )
 
     class Meta(ModelSerializer.Meta):
-        fields = [*ModelSerializer.Meta.fields, "classes", "accepts", "left_out", "labels_changed"]
+        fields = [
+            *ModelSerializer.Meta.fields,
+            "classes",
+            "accepts",
+            "correction",
+            "left_out",
+            "labels_changed",
+        ]
 
     def get_labels_changed(self, model: Model) -> list[str]:
-        return changed_labels(model.training_set) if model.bundle_id else []
+        shown = model.bundle_id and may(self.context["request"].user, model.training_set.dataset, Role.VIEWER)
+        return changed_labels(model.training_set) if shown else []
 
 
 class ModelFilter(filters.FilterSet):
@@ -96,7 +130,7 @@ class Models(ApiView):
 
     @extend_schema(responses=ModelSerializer(many=True))
     def get(self, request: Request) -> HttpResponseBase:
-        return self.answer_page(visible_models(self.user))
+        return self.answer_page(visible_models(self.user).select_related("corrects__name"))
 
     @extend_schema(request=NewModel, responses={201: WholeModelSerializer, 202: WholeModelSerializer})
     def post(self, request: Request) -> Response:
@@ -130,4 +164,6 @@ class ModelDownload(ApiView):
         model = model_for(self.user, ref)
         training.require_finished(model)
         assert model.bundle_id is not None
-        return file_response(store.path_of(model.bundle_id), f"{model.name}-{model.version}.zip", attachment=True)
+        return file_response(
+            store.path_of(model.bundle_id), f"{model.name}-{model.version}.zip", attachment=True
+        )

@@ -36,6 +36,7 @@ urlpatterns = [
     path("predictions/<int:pk>/", predictions.OnePrediction.as_view(), name="prediction"),
     path("predictions/<int:pk>/files/<file_name>", predictions.PredictionFile.as_view(), name="prediction-file"),
     path("", include("inspection.api.truth_urls")),
+    path("", include("inspection.api.model_urls")),
     path("uploads/", uploads.NewUploads.as_view(), name="uploads"),
     path("uploads/<uuid:pk>/", uploads.OneUpload.as_view(), name="upload"),
     path("jobs/<int:pk>/", jobs.OneJob.as_view(), name="job"),

@@ -1,7 +1,9 @@
 """The rows. Their invariants are database constraints."""
 
 from inspection.models.attribute import Attribute
+from inspection.models.comparison import Comparison
 from inspection.models.dataset import Dataset, Membership, Role
+from inspection.models.evaluation import Evaluation
 from inspection.models.file import FileEntry, FileSet, StoredFile
 from inspection.models.idempotency import IdempotentRequest
 from inspection.models.job import Job, Status
@@ -20,8 +22,10 @@ __all__ = [
     "Attribute",
     "BandSet",
     "Calibration",
+    "Comparison",
     "Dataset",
     "Edit",
+    "Evaluation",
     "FileEntry",
     "FileSet",
     "IdempotentRequest",

@@ -19,6 +19,7 @@ class Job(Authored):
     """One unit of slow work. This row is the truth; a Celery message only wakes a worker."""
 
     dataset = models.ForeignKey("Dataset", models.CASCADE, related_name="jobs")
+    whole = models.ForeignKey("self", models.CASCADE, null=True, related_name="parts")  # waits for its parts
     kind = models.CharField(max_length=32)
     queue = models.CharField(max_length=16)
     arguments = models.JSONField(default=dict)

@@ -33,6 +33,9 @@ class Model(Authored):
     bundle = models.ForeignKey("StoredFile", models.PROTECT, null=True, related_name="+")
     report = models.ForeignKey("StoredFile", models.PROTECT, null=True, related_name="+")
     manifest = models.JSONField(default=dict)
+    comparison = models.ForeignKey("Comparison", models.RESTRICT, null=True, related_name="candidates")
+    # A correction keeps this version's weights. Its own training set holds the fruit that gave its line.
+    corrects = models.ForeignKey("self", models.RESTRICT, null=True, related_name="+")
 
     class Meta:
         ordering = ["-pk"]

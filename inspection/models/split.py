@@ -10,7 +10,9 @@ class Split(models.Model):
 
     class Meta:
         ordering = ["pk"]
-        constraints = [models.UniqueConstraint(fields=["dataset", "name"], name="split_name_unique_in_dataset")]
+        constraints = [
+            models.UniqueConstraint(fields=["dataset", "name"], name="split_name_unique_in_dataset")
+        ]
 
     def __str__(self) -> str:
         return self.name

@@ -2,12 +2,12 @@ from django.db import models
 
 
 class TrainingSet(models.Model):
-    """Cases and labels as they stood when training was asked for."""
+    """Cases and labels as they stood when a training, evaluation or correction was asked for."""
 
     dataset = models.ForeignKey("Dataset", models.CASCADE, related_name="training_sets")
     target = models.JSONField()  # name, kind and unit
     attribute = models.ForeignKey("Attribute", models.RESTRICT, related_name="+")
-    split = models.ForeignKey("Split", models.RESTRICT, related_name="+")
+    split = models.ForeignKey("Split", models.RESTRICT, null=True, related_name="+")  # only for training
     scan_settings = models.JSONField()
     leaked = models.BooleanField(default=False)  # fruit on two sides turned out to be one fruit
     left_out = models.JSONField(default=list)  # a code and a detail for each reason

@@ -8,6 +8,7 @@ from functools import partial
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from inspection.broker.app import wake
@@ -16,7 +17,16 @@ from inspection.models import Dataset, Job, Status
 from inspection.models.job import UNFINISHED
 
 # The work of a kind is `run(job: RunningJob)` in workers/kinds/<kind>.py.
-QUEUE_OF_KIND = {"ingest": "ingest", "train": "train", "predict": "predict", "import_table": "ingest", "tidy_imports": "ingest"}
+QUEUE_OF_KIND = {
+    "ingest": "ingest",
+    "train": "train",
+    "predict": "predict",
+    "import_table": "ingest",
+    "tidy_imports": "ingest",
+    "evaluate": "train",
+    "correct": "train",
+    "compare": "train",
+}
 
 MOST_ATTEMPTS = 3
 _WAKE_AGAIN_AFTER = timedelta(seconds=5)
@@ -45,7 +55,7 @@ def wait_for(job: Job, seconds: float) -> None:
 
 
 def cancel(*, job: Job) -> Job:
-    this = Job.objects.filter(pk=job.pk)
+    this = Job.objects.filter(Q(pk=job.pk) | Q(whole=job))
     this.filter(status=Status.QUEUED).update(status=Status.CANCELLED, finished_at=timezone.now())
     this.filter(status=Status.RUNNING).update(cancel_requested=True)
     job.refresh_from_db()

@@ -20,21 +20,28 @@ def rule_of(split: Split) -> SplitRule:
 def split_for(*, dataset: Dataset, given: object) -> Split:
     """`given` is a stored split's name, or a rule, or None for the default. The same rule is the same split."""
     lock(dataset)
-    if isinstance(given, str):
-        if split := dataset.splits.filter(name=given).first():
-            return split
-        if given != DEFAULT:
-            known = ", ".join(dict.fromkeys([DEFAULT, *dataset.splits.values_list("name", flat=True)]))
-            raise InputError("unknown_split", f"{dataset} has no split {given!r}. Choose from {known}, or give a rule.")
-    rule = validated(SplitRule, {} if given in (None, DEFAULT) else given, "split")
     splits = list(dataset.splits.all())
-    if rule == SplitRule():
-        return dataset.splits.get_or_create(name=DEFAULT, defaults={"rule": rule.model_dump()})[0]
+    taken = {split.name: split for split in splits}
+    if given is None or isinstance(given, str):
+        return _named(dataset, taken, DEFAULT if given is None else given)
+    rule = validated(SplitRule, given, "split")
     if same := [split for split in splits if rule_of(split) == rule]:
         return same[0]
-    taken = {split.name for split in splits}
+    if rule == SplitRule() and DEFAULT not in taken:
+        return _named(dataset, taken, DEFAULT)
     name = next(name for number in range(1, len(taken) + 2) if (name := f"{rule.kind}-{number}") not in taken)
     return dataset.splits.create(name=name, rule=rule.model_dump())
+
+
+def _named(dataset: Dataset, splits: dict[str, Split], name: str) -> Split:
+    if name in splits:
+        return splits[name]
+    if name == DEFAULT:
+        return dataset.splits.create(name=DEFAULT, rule=SplitRule().model_dump())
+    known = ", ".join(dict.fromkeys([DEFAULT, *splits]))
+    raise InputError(
+        "unknown_split", f"{dataset} has no split {name!r}. Choose from {known}, or give a rule."
+    )
 
 
 @transaction.atomic

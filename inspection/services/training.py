@@ -6,15 +6,14 @@ from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
 from django.db.models import Max
 
-from datasets.problems import InputError
 from inspection.errors import Conflict
-from inspection.models import Attribute, Dataset, Model, ModelName, Status, TrainingSet
+from inspection.models import Attribute, Dataset, Job, Model, ModelName, Status, TrainingSet
 from inspection.models.job import UNFINISHED
 from inspection.services import jobs, truth
 from inspection.services.datasets import lock
 from inspection.services.lookalikes import require_no_lookalikes
 from inspection.services.splits import rule_of, split_for
-from inspection.services.training_sets import freeze, labelled_cases, target_of
+from inspection.services.training_sets import freeze, labelled_cases, naming_the_left_out, target_of
 from mlmodels.cases import TargetKind
 from mlmodels.registry import Method, method_named
 from mlmodels.split_rule import require_trainable
@@ -38,9 +37,15 @@ def train_model(
     wait_for_scans(dataset)
     with transaction.atomic():
         training_set = freeze_for_training(
-            dataset=dataset, target=target, target_kind=target_kind, methods=[chosen], split=split
+            dataset=dataset, target=target, target_kind=target_kind, methods=[chosen], split=split, user=user
         )
-        return add_version(name=name, training_set=training_set, method=method, options=options, user=user)
+        return add_version(
+            name=name_for(name, training_set.attribute),
+            training_set=training_set,
+            method=method,
+            options=options,
+            job=jobs.enqueue(kind="train", dataset=dataset, user=user),
+        )
 
 
 def wait_for_scans(dataset: Dataset) -> None:
@@ -49,56 +54,59 @@ def wait_for_scans(dataset: Dataset) -> None:
     if last := unread.order_by("pk").last():
         jobs.wait_for(last, _PATIENCE_SECONDS)
     if count := unread.count():
-        raise Conflict("still_reading", f"{count} scans or tables of {dataset} are still being read. Try again shortly.")
+        raise Conflict(
+            "still_reading", f"{count} scans or tables of {dataset} are still being read. Try again shortly."
+        )
 
 
 def freeze_for_training(
-    *, dataset: Dataset, target: str, target_kind: TargetKind | None, methods: list[Method], split: object
+    *,
+    dataset: Dataset,
+    target: str,
+    target_kind: TargetKind | None,
+    methods: list[Method],
+    split: object,
+    user: User,
 ) -> TrainingSet:
     """Call this inside a transaction, so that a refusal leaves nothing behind."""
     lock(dataset)
-    attribute = truth.target_named(dataset=dataset, name=target, kind=target_kind)
+    attribute = truth.target_named(dataset=dataset, name=target, kind=target_kind, user=user)
     require_no_lookalikes(dataset)
     stored = split_for(dataset=dataset, given=split)
     needs_pixels = any(method.takes == "crops" for method in methods)
-    training_set = freeze(dataset=dataset, attribute=attribute, split=stored, needs_pixels=needs_pixels)
+    training_set = freeze(attribute=attribute, split=stored, needs_pixels=needs_pixels)
     for method in methods:
         method.require_target(target_of(training_set).kind)
-    try:
+    with naming_the_left_out(training_set):
         require_trainable(target_of(training_set), labelled_cases(training_set), rule_of(stored))
-    except InputError as error:
-        reasons = [reason["detail"] for reason in training_set.left_out]
-        raise InputError(error.code, " ".join([error.detail, *reasons])) from None
     return training_set
 
 
 def add_version(
     *,
-    name: str,
+    name: ModelName,
     training_set: TrainingSet,
     method: str,
     options: Mapping[str, object],
-    user: User,
-    kind: str = "train",
-    **arguments: object,
+    job: Job,
+    **origin: object,
 ) -> Model:
-    """The name's next version, with the job of that `kind` that will make it."""
-    family = _name_for(name, training_set.dataset, training_set.attribute)
-    return Model.objects.create(
-        name=family,
-        version=(family.versions.aggregate(last=Max("version"))["last"] or 0) + 1,
+    """The name's next version, which `job` will make. Hold the lock of the name's dataset."""
+    return name.versions.create(
+        version=(name.versions.aggregate(last=Max("version"))["last"] or 0) + 1,
         method=method,
         options=method_named(method).parse_options(options).model_dump(mode="json"),
         training_set=training_set,
-        job=jobs.enqueue(kind=kind, dataset=family.dataset, user=user, **arguments),
-        created_by=user,
+        job=job,
+        created_by=job.created_by,
+        **origin,
     )
 
 
-def _name_for(name: str, dataset: Dataset, target: Attribute) -> ModelName:
+def name_for(name: str, target: Attribute) -> ModelName:
     try:
         with transaction.atomic():
-            return ModelName.objects.select_for_update().get_or_create(name=name, dataset=dataset, target=target)[0]
+            return ModelName.objects.get_or_create(name=name, dataset=target.dataset, target=target)[0]
     except IntegrityError:
         raise Conflict(
             "name_taken", f"The name {name} belongs to another dataset or target. Choose another name."

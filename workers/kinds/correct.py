@@ -1,0 +1,23 @@
+"""Fits a slope and a bias to some fruit, tests them on the others, and stores the result as a version."""
+
+from inspection.models import Model
+from mlmodels.chemometrics.rows import part
+from mlmodels.correction import correct
+from mlmodels.evaluation import evaluate
+from workers.bundles import finish_model, loaded
+from workers.cases import with_sides
+from workers.running_job import RunningJob
+
+
+def run(job: RunningJob) -> None:
+    row = Model.objects.select_related("name", "training_set", "corrects").get(job=job.row)
+    assert row.corrects is not None
+    job.progress(0, "Gathering the labelled fruit")
+    frozen = with_sides(row.training_set)
+    fitted = [case for case in frozen.cases if frozen.sides[case.sample] != "test"]
+    tested = [case for case in frozen.cases if frozen.sides[case.sample] == "test"]
+    share = len(fitted) / len(frozen.cases)
+    model, report = correct(loaded(row.corrects.bundle_id), fitted, part(job.progress, 0, share))
+    if tested:
+        report = report.with_test(evaluate(model, tested, part(job.progress, share, 1)))
+    finish_model(job, row, model.amended(metrics=report.metrics), report)
