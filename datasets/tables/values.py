@@ -169,7 +169,8 @@ def check_zeros(name: str, values: list[tuple[Column, list[Value | None]]]) -> N
     with_zeros, far = [], []
     for column, own in values:
         others = np.array([value for value in own if isinstance(value, float) and value != 0])
-        if 0 in own and len(set(others)) > 3 and not (column.choice or column.heading.kind):
+        settled = column.heading.kind or (column.choice and column.choice.missing)
+        if 0 in own and len(set(others)) > 3 and not settled:
             with_zeros.append(column.text)
             middle = np.median(others)
             if own.count(0) > 1 and abs(middle) > 15 * np.median(np.abs(others - middle)) > 0:

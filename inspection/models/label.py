@@ -5,6 +5,7 @@ from statistics import fmean
 from django.db import models
 from django.db.models import Exists, OuterRef, Q
 
+from datasets.tables.cells import number_text
 from datasets.tables.options import NARROWING_LENGTH
 from inspection.models.authored import Authored
 
@@ -56,7 +57,9 @@ class Label(Authored):
         indexes = [models.Index(fields=["sample", "attribute"], name="labels_of_sample")]
 
     def __str__(self) -> str:
-        return "; ".join(f"{value:g}" if isinstance(value, float) else str(value) for value in self.readings)
+        return "; ".join(
+            number_text(value) if isinstance(value, float) else str(value) for value in self.readings
+        )
 
     def summarise(self) -> "Label":
         readings = self.readings

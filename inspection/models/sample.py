@@ -1,4 +1,5 @@
 from django.db import models
+from django.urls import reverse
 
 CODE_LENGTH = 200
 
@@ -19,3 +20,6 @@ class Sample(models.Model):
 
     def __str__(self) -> str:
         return self.code
+
+    def get_absolute_url(self) -> str:
+        return reverse("sample", args=[self.dataset.name, self.pk])

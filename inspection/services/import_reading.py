@@ -31,7 +31,8 @@ def prepare(row: TableImport, progress: Progress) -> Plan:
             files = [
                 one for file in sent for one in (unpack_zip(file, folder) if is_zip(file.name) else [file])
             ]
-            table = _open(row, files, options, frozenset(existing), progress)
+            opener = _open if row.kind else _open_either
+            table = opener(row, files, options, frozenset(existing), progress)
         progress(0.4, "Reading the labels")
         named = {fold(column.heading.name) for column in table.columns}
         read_labels(table, options, {key: _known(existing[key]) for key in named & existing.keys()})
@@ -46,7 +47,7 @@ def prepare(row: TableImport, progress: Progress) -> Plan:
         row.report |= plan.report()
     finally:
         row.report |= _understood(table) if table else {}
-        row.save(update_fields=["report"])
+        row.save(update_fields=["report", "kind"])
     unreadable = [one for one in table.grid.rows if one.problem]
     if unreadable and not (row.dry_run or options.skip_unreadable):
         raise refusal(
@@ -60,6 +61,18 @@ def prepare(row: TableImport, progress: Progress) -> Plan:
 def _known(attribute: Attribute) -> KnownAttribute:
     zeros = Label.objects.filter(attribute=attribute, low=0).current()
     return KnownAttribute(attribute.heading(), classes_of(attribute), zeros.exists())
+
+
+def _open_either(row: TableImport, *arguments: Any) -> Table:
+    """A table that has spectra is imported with them."""
+    try:
+        row.kind = "spectra"
+        return _open(row, *arguments)
+    except InputError as error:
+        if error.code != "no_spectra":
+            raise
+    row.kind = "labels"
+    return _open(row, *arguments)
 
 
 def _open(
@@ -109,9 +122,8 @@ def _understood(table: Table) -> dict[str, Any]:
     grid = table.grid
     columns = []
     for column in table.columns:
-        heading = (
-            table.attributes.get(fold(column.heading.name)) if column.role in ("attribute", "mean") else None
-        )
+        is_label = column.role in ("attribute", "mean")
+        heading = table.attributes.get(fold(column.heading.name), column.heading) if is_label else None
         examples = dict.fromkeys(filter(None, (row.cells[column.index][:40] for row in grid.rows[:200])))
         if column.text or examples:
             columns.append(

@@ -40,7 +40,7 @@ def start_import(
     options: Mapping[str, Any] | None = None,
     dry_run: bool = False,
 ) -> TableImport:
-    """`kind` is labels or spectra."""
+    """`kind` is labels or spectra. If it is blank, the table decides."""
     if not files:
         raise InputError("no_file", "Send the table as `file`.")
     checked = validated(ImportOptions, options or {}, "options")

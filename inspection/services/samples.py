@@ -25,7 +25,9 @@ def rename_sample(*, sample: Sample, code: str, user: User) -> Sample:
     if not (code := clean_code(code)):
         raise InputError("bad_code", "A sample needs a code.")
     if sample_coded(sample.dataset, code) not in (None, sample):
-        raise Conflict("code_taken", f"There is already a sample {code}. If it is the same fruit, merge the two.")
+        raise Conflict(
+            "code_taken", f"There is already a sample {code}. If it is the same fruit, merge the two."
+        )
     if code != sample.code:
         sample.edits.create(what="code", old=sample.code, new=code, created_by=user)
     sample.code = code
@@ -35,7 +37,9 @@ def rename_sample(*, sample: Sample, code: str, user: User) -> Sample:
 
 
 @transaction.atomic
-def merge_samples(*, source: Sample, target: Sample, user: User, view: str = "", timepoint: str = "") -> Sample:
+def merge_samples(
+    *, source: Sample, target: Sample, user: User, view: str = "", timepoint: str = ""
+) -> Sample:
     """`source` turns out to be `target`, seen from `view` at `timepoint` if those are given."""
     if source == target or source.dataset_id != target.dataset_id:
         raise InputError("bad_merge", "Merge a sample into another sample of the same dataset.")
@@ -43,7 +47,8 @@ def merge_samples(*, source: Sample, target: Sample, user: User, view: str = "",
     shown = source.observations.current().filter(scan__isnull=False)
     if shared := shown.filter(scan__in=target.observations.current().values("scan")).first():
         raise Conflict(
-            "different_fruit", f"{source} and {target} lie side by side in {shared.scan}, so they are not one fruit."
+            "different_fruit",
+            f"{source} and {target} lie side by side in {shared.scan}, so they are not one fruit.",
         )
     truth.move_labels(source=source, target=target, view=view, timepoint=timepoint, user=user)
     source.observations.update(sample=target)
@@ -55,7 +60,9 @@ def merge_samples(*, source: Sample, target: Sample, user: User, view: str = "",
 
 
 @transaction.atomic
-def merge_as_view(*, source: Sample, target: Sample, user: User, view: str = "", timepoint: str = "") -> Sample:
+def merge_as_view(
+    *, source: Sample, target: Sample, user: User, view: str = "", timepoint: str = ""
+) -> Sample:
     """Merges, and gives `view` and `timepoint` to those of the source's scans and spectra that name none."""
     for scan in Scan.objects.filter(pk__in=source.observations.values("scan")):
         scan.view, scan.timepoint = scan.view or view, scan.timepoint or timepoint

@@ -57,6 +57,10 @@ class Verdict:
         return self.labels[0].timepoint
 
     @property
+    def place(self) -> str:
+        return ", ".join(filter(None, (self.view, self.timepoint)))
+
+    @property
     def readings(self) -> list[Value]:
         return [value for label in self.labels for value in label.readings]
 

@@ -1,10 +1,12 @@
 """Shorthand for sending tables to the dataset `berries`."""
 
 import json
+from html.parser import HTMLParser
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 ROOT = "/api/v1/datasets/berries"
+PAGES = "/datasets/berries"
 
 
 def send(api, content, to="labels", name="sheet.csv", root=ROOT, **options):
@@ -33,3 +35,21 @@ def downloaded(api, address, **filters):
     response = api.get(address, filters)
     assert response.status_code == 200, response.json()
     return b"".join(response.streaming_content)
+
+
+def form_values(response):
+    """What a browser would send of a page's forms, left as they are."""
+    sent, selects = {}, []
+
+    class Reader(HTMLParser):
+        def handle_starttag(self, tag, pairs):
+            given = dict(pairs)
+            if tag == "input" and (given.get("type") != "checkbox" or "checked" in given):
+                sent[given["name"]] = given.get("value", "on" if "checked" in given else "")
+            elif tag == "select":
+                selects.append(given["name"])
+            elif tag == "option" and ("selected" in given or selects[-1] not in sent):
+                sent[selects[-1]] = given["value"]
+
+    Reader().feed(response.text)
+    return sent

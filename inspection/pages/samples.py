@@ -1,0 +1,103 @@
+"""Finding samples by any attribute, and exporting what was found."""
+
+from urllib.parse import urlencode
+
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from inspection.access import dataset_for, user_of
+from inspection.models import Dataset, Observation, Sample
+from inspection.pages.helpers import dataset_page, page_of, refusal_shown
+from inspection.services.exports import band_sets_of
+from inspection.services.sample_search import find_samples, summarise
+from inspection.services.visibility import attributes_of
+
+_MOST_COLUMNS = 12
+_COMPARISONS = {"": "is", "gte": "≥", "lte": "≤", "gt": ">", "lt": "<", "missing": "is missing"}
+_SHORTCUTS = {
+    ("flagged", "true"): "Flagged",
+    ("excluded", "true"): "Excluded",
+    ("observed", "false"): "No scan or spectrum",
+}
+
+
+def filters_in(request: HttpRequest, *own: str) -> dict[str, str]:
+    """The query, less paging and the page's `own` parameters."""
+    return {name: str(text) for name, text in request.GET.items() if text and name not in ("page", *own)}
+
+
+def found_samples(request: HttpRequest, dataset: Dataset, filters: dict[str, str]) -> QuerySet[Sample]:
+    with refusal_shown(request):
+        return find_samples(dataset, filters)
+    return Sample.objects.none()
+
+
+def chips(filters: dict[str, str]) -> list[dict[str, str]]:
+    """Each filter in words, with the query that lacks it."""
+    return [
+        {"text": _in_words(name, text), "without": urlencode({k: v for k, v in filters.items() if k != name})}
+        for name, text in filters.items()
+    ]
+
+
+def _in_words(name: str, text: str) -> str:
+    stem, _, lookup = name.rpartition("__")
+    if lookup not in _COMPARISONS:
+        stem, lookup = name, ""
+    words = (
+        "Code contains" if name == "search" else f"{stem.removeprefix('attribute.')} {_COMPARISONS[lookup]}"
+    )
+    return _SHORTCUTS.get((name, text)) or (
+        words if (lookup, text) == ("missing", "true") else f"{words} {text}"
+    )
+
+
+def samples(request: HttpRequest, name: str) -> HttpResponse:
+    dataset = dataset_for(user_of(request), name)
+    filters = filters_in(request, "where", "how", "value")
+    if "where" in request.GET:  # the form's three fields make one filter, as the API writes it
+        how, value = request.GET.get("how", ""), request.GET.get("value", "")
+        if value or how == "missing":
+            key = f"attribute.{request.GET['where']}__{how}".removesuffix("__")
+            filters[key] = "true" if how == "missing" else value
+        return redirect(f"{request.path}?{urlencode(filters)}")
+    page = page_of(request, found_samples(request, dataset, filters))
+    summarise(page)
+    attributes = list(attributes_of(dataset))
+    shown = attributes[:_MOST_COLUMNS]
+    for sample in page:
+        verdicts = sample.summary.verdicts
+        sample.cells = [(column, [one for one in verdicts if one.attribute == column]) for column in shown]
+    return dataset_page(
+        request,
+        dataset,
+        "samples",
+        "samples/list.html",
+        page=page,
+        attributes=attributes,
+        shown=shown,
+        comparisons=_COMPARISONS,
+        filters=filters,
+        query=urlencode(filters),
+        chips=chips(filters),
+        shortcuts={
+            words: urlencode(filters | {key: text})
+            for (key, text), words in _SHORTCUTS.items()
+            if key not in filters
+        },
+    )
+
+
+def exports(request: HttpRequest, name: str) -> HttpResponse:
+    dataset, filters = dataset_for(user_of(request), name), filters_in(request)
+    found = find_samples(dataset, filters)
+    return dataset_page(
+        request,
+        dataset,
+        "samples",
+        "samples/exports.html",
+        count=found.count(),
+        chips=chips(filters),
+        band_sets=band_sets_of(Observation.objects.current().filter(sample__in=found.values("pk"))),
+    )

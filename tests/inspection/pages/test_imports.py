@@ -1,0 +1,77 @@
+import io
+
+import openpyxl
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from tests.inspection.sheets import PAGES, form_values, imported, listed, values
+
+pytestmark = pytest.mark.usefixtures("dataset")
+
+
+@pytest.fixture
+def submit(pages, finish_jobs):
+    """Sends a sheet, or a preview's form as a browser would, and gives the page that follows."""
+
+    def submit(what, **changes):
+        if isinstance(what, str | bytes):
+            file = SimpleUploadedFile("lab.csv", what.encode() if isinstance(what, str) else what)
+            response = pages.post(f"{PAGES}/imports/", {"file": file})
+        else:
+            response = pages.post(what.request["PATH_INFO"], form_values(what) | changes)
+        finish_jobs()
+        return pages.get(response["Location"])
+
+    return submit
+
+
+def test_a_preview_shows_each_rows_fate_and_importing_can_be_undone(api, pages, submit):
+    imported(api, "sample,Brix\n007,12.5\n008,9.5\n")
+    preview = submit("sample,Brix\n008,10.5\n7,11.5\n<b>,1o\n")
+
+    for words in ("Brix: 9.5 → 10.5", "close to 007", "cell B4 (Brix) is &#x27;1o&#x27;"):
+        assert words in preview.text
+    refused = submit(preview, **{"import": "1"})
+    assert "give “Skip unreadable rows”" in refused.text
+    assert values(api) == {"007": {"Brix": 12.5}, "008": {"Brix": 9.5}}
+
+    done = submit(refused, skip_unreadable="on", join_near_matches="on", **{"import": "1"})
+    assert values(api) == {"007": {"Brix": 11.5}, "008": {"Brix": 10.5}}
+    assert "undone" in pages.post(done.request["PATH_INFO"] + "undo/", follow=True).text
+    assert values(api) == {"007": {"Brix": 12.5}, "008": {"Brix": 9.5}}
+
+
+def test_correcting_one_column_leaves_the_others_as_shown(api, submit):
+    preview = submit("No,Tag,Brix 1 (%),Brix 2 (%),Brix 3 (%),Mean,Grade\n1,x,99,12.5,13.5,41,2\n")
+    again = submit(preview, **{"B-role": "sample", "C-role": "ignore", "G-kind": "class"})
+    submit(again, **{"import": "1"})
+
+    assert values(api) == {"x": {"No": 1, "Brix": 13, "Grade": "2"}}
+
+
+def test_the_page_asks_for_the_sheet_and_then_for_wavelengths(api, submit):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for title in ("May", "June"):
+        sheet = book.create_sheet(title)
+        sheet.append(["id", "B1", "B2", "B3"])
+        sheet.append([title, 0.1, 0.2, 0.4])
+    book.save(file)
+
+    first = submit(file.getvalue())
+    assert "Give “Sheet”" in first.text
+    second = submit(first, sheet="June")
+    assert "Give “Wavelengths”" in second.text
+    third = submit(second, wavelengths_nm="900-1000")
+    assert "900 to 1000 nm" in third.text
+    submit(third, **{"import": "1"})
+    assert [(one["sample"], one["wavelengths_nm"]) for one in listed(api, "spectra")] == [
+        ("June", [900, 950, 1000])
+    ]
+
+
+def test_zeros_that_may_be_blanks_are_settled_on_the_page(api, submit):
+    preview = submit("id,dm\na,0\nb,0\nc,88.1\nd,89.2\ne,90.5\nf,87.7\n")
+    assert "enter 0 under “Stands for missing”" in preview.text
+
+    submit(submit(preview, **{"B-missing": "0"}), **{"import": "1"})
+    assert [own.get("dm") for own in values(api).values()] == [None, None, 88.1, 89.2, 90.5, 87.7]
