@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
-from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageFont
+from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
+from datasets.fonts import font_for
 from datasets.fruit import Box, Fruit
 
 if TYPE_CHECKING:
@@ -16,7 +17,8 @@ if TYPE_CHECKING:
 Colour = tuple[int, int, int]
 OUTLINE: Colour = (64, 240, 200)
 _INK: Colour = (16, 20, 24)
-_SMALLEST_SIDE, _LONGEST_SIDE = 720, 1600
+_SMALLEST_SIDE, _LONGEST_SIDE = 720, 12_000
+_MOST_PIXELS = 2_000_000  # bounding the area keeps the fruit of a long belt large enough to see
 
 
 class Canvas:
@@ -24,9 +26,10 @@ class Canvas:
 
     def __init__(self, scan: "Scan") -> None:
         longest = max(scan.height, scan.width)
-        self.scale = min(math.ceil(_SMALLEST_SIDE / longest), _LONGEST_SIDE / longest)
+        by_area = math.sqrt(_MOST_PIXELS / (scan.height * scan.width))
+        self.scale = min(math.ceil(_SMALLEST_SIDE / longest), by_area, _LONGEST_SIDE / longest)
         size = (max(1, round(scan.width * self.scale)), max(1, round(scan.height * self.scale)))
-        self.image = Image.fromarray(scan.preview(_LONGEST_SIDE)).resize(size, Image.Resampling.BICUBIC)
+        self.image = Image.fromarray(scan.preview(max(size))).resize(size, Image.Resampling.BICUBIC)
 
     def place(self, box: Box) -> tuple[int, int, int, int]:
         """Left, top, right and bottom on the picture."""
@@ -62,7 +65,7 @@ class Canvas:
         room = min(max(1.15 * (right - left), 44), self.image.width) - 10
         size = int(np.clip(min(right - left, bottom - top) / 5, 12, 22))
         text = " ".join(text.split())[:80]
-        while (font := ImageFont.load_default(size)).getlength(text) > room and size > 12:
+        while (font := font_for(text, size)).getlength(text) > room and size > 12:
             size -= 1
         while font.getlength(text) > room and len(text) > 6:
             text = text.removesuffix("...")[:-1] + "..."

@@ -1,14 +1,17 @@
 """Draws heat maps over fruit. All of a model's pictures share one colour scale."""
 
-from dataclasses import dataclass
+import math
+from collections.abc import Iterator
+from dataclasses import astuple, dataclass, replace
 from functools import cache, lru_cache
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
-from datasets.fruit import Fruit
+from datasets.fonts import font_for
+from datasets.fruit import Box, Fruit
 from datasets.pictures import OUTLINE, Canvas
 from datasets.scans import Scan
 
@@ -46,8 +49,9 @@ class HeatPictures:
             self._paint(self.canvas.image, corner, size, heat)
 
     def overlay(self) -> bytes:
-        for fruit, caption in self.tags:
-            self.canvas.label(fruit, caption)
+        boxes = _tag_boxes([fruit.box for fruit, _ in self.tags], self.canvas.scale)
+        for (fruit, caption), box in zip(self.tags, boxes, strict=True):
+            self.canvas.label(replace(fruit, box=box), caption)
         image = self.canvas.image
         if self.legend is None:
             return _png(image)
@@ -81,6 +85,17 @@ class HeatPictures:
         layer = packed[..., None].view(np.uint8)
         alpha = cv2.multiply(layer[..., 3], _stencil(mask, size), scale=1 / 255)
         image.paste(Image.fromarray(layer), corner, Image.fromarray(alpha))
+
+
+def _tag_boxes(boxes: list[Box], scale: float) -> Iterator[Box]:
+    """Tags are all of one size, and rise clear of the heat wherever no other fruit lies just above."""
+    tops, lefts, heights, widths = np.array([astuple(box) for box in boxes]).reshape(-1, 4).T
+    side = round(np.median(np.maximum(heights, widths))) if boxes else 0
+    lift = math.ceil(np.clip(side * scale / 10 + 5, 11, 16) / scale)  # half a tag, which grows with its fruit
+    for box in boxes:
+        beside = (lefts >= box.columns.stop) | (lefts + widths <= box.left)
+        crowded = (~beside & (tops < box.top) & (tops + heights > box.top - 2 * lift)).any()
+        yield Box(box.top - (0 if crowded else lift), box.left + (box.width - side) // 2, side, side)
 
 
 def _stencil(mask: NDArray[np.bool_], size: tuple[int, int]) -> NDArray[np.uint8]:
@@ -126,15 +141,10 @@ def _colour_bar(legend: Legend, width: int) -> Image.Image:
 def _write(
     image: Image.Image, at: tuple[float, float], text: str, size: int, anchor: str, room: float
 ) -> None:
-    font, text = _font(size), " ".join(text.split())[:80]
+    font, text = font_for(text, size), " ".join(text.split())[:80]
     while font.getlength(text) > room and len(text) > 6:
         text = text.removesuffix("...")[:-1] + "..."
     ImageDraw.Draw(image).text(at, text, fill=_TEXT, font=font, anchor=anchor)
-
-
-@cache
-def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    return ImageFont.load_default(size)
 
 
 def _png(image: Image.Image) -> bytes:

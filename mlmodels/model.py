@@ -138,7 +138,14 @@ class Model:
         if not explain:
             return self._corrected(self.predictor(square)), None
         output, heat = self.predictor.explain(square, self.manifest.sound_index)
-        return self._corrected(output), heat.float().cpu().numpy()
+        output = self._corrected(output)
+        return output, heat.float().cpu().numpy() * self._alarm(output)
+
+    def _alarm(self, output: Floats) -> float:
+        """Even a sound fruit has a spot that looks least sound. It glows only as far as there is doubt."""
+        if (sound := self.manifest.sound_index) is None:
+            return 1
+        return float(np.delete(output, sound).max() / output.max()) ** 2
 
     def _corrected(self, outputs: torch.Tensor) -> Floats:
         values, correction = outputs.cpu().numpy(), self.manifest.correction
@@ -171,7 +178,7 @@ class Model:
         elif self.manifest.classes:
             answers = answers[:, output.argmax()]
         values = np.zeros(inside.shape, np.float32)
-        values[inside] = answers
+        values[inside] = answers * self._alarm(output)
         return _MAP_FRAME.restore(values, inside, crop.mask)
 
     def _open(self, scan: Scan | Capture | Path | str) -> Scan:

@@ -1,9 +1,8 @@
 """Trains a method on a frozen training set. All that learns from data is fitted again inside each fold."""
 
-import re
 import statistics
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -22,13 +21,8 @@ from mlmodels.manifest import Manifest
 from mlmodels.model import Model
 from mlmodels.registry import Method, Options, method_named
 from mlmodels.report import Report
+from mlmodels.sound_class import sound_class
 from mlmodels.split_rule import SplitRule, require_trainable
-
-_SOUND_NAMES = re.compile(
-    r"(healthy|sound|good|normal|intact|fresh|ok|none|control|undamaged|unbruised|uninfected|健康|正常|完好)"
-    r"([ _-](quality|fruit))?|(no|non|not)[ _-]?(defect|damage|bruis|infect|infest)\w*",
-    re.IGNORECASE,
-)
 
 
 def train(
@@ -121,7 +115,7 @@ class _Recipe:
                 "there is nothing to learn. Choose another split, or label more fruit.",
             )
         classes = sorted(set(map(str, labels))) if target.kind == "class" else []
-        sound = _sound_class(classes, self.options.sound_class)
+        sound = sound_class(target.name, classes, self.options.sound_class)
         particular: dict[str, Any] = {"samples": inputs.samples}
         if inputs.squares is not None:
             # A class that this fold never learned has no loss to plot.
@@ -155,11 +149,6 @@ class _Recipe:
             architecture=predictor.config,
         )
         return Model(manifest, predictor, Domain.of(inputs.spectra, inputs.samples))
-
-
-def _sound_class(classes: Sequence[str], chosen: str | None) -> str | None:
-    named = [name for name in classes if (name == chosen if chosen else _SOUND_NAMES.fullmatch(name.strip()))]
-    return named[0] if len(named) == 1 else None
 
 
 def _within_range(accepts: Accepts, options: Any) -> tuple[Accepts, list[Check]]:

@@ -1,39 +1,47 @@
-"""Default sstn on real cubes of wheat kernels: five-fold cross-validation by kernel, seed 0.
+"""Default sstn on real cubes of wheat kernels, through the HTTP API: five folds by kernel, seed 0.
 
 The cubes are by Martin Ecarnot and contributors (github.com/martinEcarnot/images_hyperspectrales). Each
 variety lay with another face up, so this shows that the model sees shape, not that it knows varieties.
 """
 
 import csv
+from statistics import fmean
 
-from benchmarks.labelled_fruit import cases_in, quietly
-from datasets.local_captures import find_captures
-from datasets.scans import open_scan
-from mlmodels.cases import Target, TrainingSet
-from mlmodels.splits import SplitRule, assign_sides
-from mlmodels.training import train
+from sklearn.model_selection import StratifiedKFold
+
+from benchmarks.server import Server, running_server
 from tests.real_data import REAL_DATA
 
 FOLDER = REAL_DATA / "cubes" / "wheat-kernels"
-VARIETY = Target("variety", "class")
 
 
 def main() -> None:
     if not FOLDER.is_dir():
         print(f"Wheat kernels: skipped, since there is no {FOLDER}")
         return
-    cases = []
-    for row in csv.DictReader((FOLDER / "labels.csv").read_text().splitlines()):
-        [capture] = find_captures([FOLDER / f"{row['sample']}.hdr"])
-        [(case, _)] = cases_in(open_scan(capture), row["variety"])
-        cases.append(case)
-    sides = assign_sides(SplitRule(test_fraction=0, seed=0), VARIETY, cases, {})
-    for method, remark in ("sstn", "target 90%"), ("pls", "the mean spectrum alone"):
-        figures = train(TrainingSet(VARIETY, cases, sides), method, {}, quietly)[1].metrics.validation
-        print(
-            f"Wheat kernels, {method}: right on {figures.accuracy:.1%} of {figures.samples} ({remark}), "
-            f"{figures.in_domain:.1%} in domain"
-        )
+    rows = list(csv.DictReader((FOLDER / "labels.csv").read_text().splitlines()))
+    codes, varieties = [row["sample"] for row in rows], [row["variety"] for row in rows]
+    splits = StratifiedKFold(5, shuffle=True, random_state=0).split(codes, varieties)
+    folds = [[codes[row] for row in tested] for _, tested in splits]
+    with running_server() as server:
+        server.post("datasets/", name="wheat")
+        for code in codes:
+            server.post("datasets/wheat/scans/", sorted(FOLDER.glob(f"{code}.*")), samples=code)
+        server.post("datasets/wheat/labels/", [FOLDER / "labels.csv"])
+        for method, remark in ("sstn", "target 90%"), ("pls", "the mean spectrum alone"):
+            accuracies = [_accuracy(server, method, fold) for fold in folds]
+            print(
+                f"Wheat kernels, {method}: right on {fmean(accuracies):.1%} of {len(codes)} ({remark}); "
+                f"by fold {', '.join(f'{accuracy:.0%}' for accuracy in accuracies)}"
+            )
+
+
+def _accuracy(server: Server, method: str, tested: list[str]) -> float:
+    # The tested model is fitted on all other kernels however many inner folds there are, so two will do.
+    split = {"kind": "listed", "test_samples": tested, "folds": 2}
+    model = server.post("models/", name=method, dataset="wheat", target="variety", method=method, split=split)
+    assert model["metrics"]["test"]["samples"] == len(tested)
+    return model["metrics"]["test"]["accuracy"]
 
 
 if __name__ == "__main__":

@@ -52,10 +52,7 @@ class Sstn(nn.Module):
     def explain(self, square: Square, sound: int | None) -> tuple[Tensor, Tensor]:
         """The output, and its Score-CAM map (side, side)."""
         cam = ScoreCam(self.network, self.features(square))
-        output = self._output(cam.scores)
-        heat = cam.heat(self._direction(cam.scores, sound), self.options.score_cam)
-        # Even a sound fruit has a spot that looks least sound. It should glow only as far as it matters.
-        return output, heat if sound is None else heat * (1 - output[sound])
+        return self._output(cam.scores), cam.heat(self._direction(cam.scores, sound), self.options.score_cam)
 
     def preprocessed(self, square: Square) -> Tensor:
         return self.features.correct(square)[0].mean(0)
