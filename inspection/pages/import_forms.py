@@ -114,7 +114,8 @@ class Corrections:
             initial["wavelengths_nm"] = "; ".join(f"{nm:.10g}" for nm in listed)
         self.options = OptionsForm(data, initial=initial)
         sheets: Any = self.options.fields["sheet"]
-        sheets.choices = [*sheets.choices, *((title, title) for title in row.report.get("sheets", []))]
+        titles = row.report.get("sheets") or filter(None, [row.options.get("sheet")])
+        sheets.choices = [*sheets.choices, *((title, title) for title in titles)]
 
     def is_valid(self) -> bool:
         return all([form.is_valid() for form in (self.options, *self.columns)])  # noqa: C419 - all show errors

@@ -97,7 +97,7 @@ def _open(
         if error.code in ("sheet_needed", "unknown_sheet"):
             row.report["sheets"] = [sheet.title for sheet in open_sheets(files[0], None, lambda _: None)]
         raise
-    grid = table.grid
+    grid, row.report["sheets"] = table.grid, table.sheets
     if grid.spectra is None or grid.wavelengths_nm is not None or grid.wavelengths_waived:
         return table
     bands = grid.spectra.shape[1]

@@ -2,6 +2,7 @@
 
 import json
 from html.parser import HTMLParser
+from urllib.parse import urlencode
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 
@@ -35,6 +36,12 @@ def downloaded(api, address, **filters):
     response = api.get(address, filters)
     assert response.status_code == 200, response.json()
     return b"".join(response.streaming_content)
+
+
+def sent_back(pages, page, changes):
+    """Submits a page's form with some fields changed."""
+    address = f"{page.request['PATH_INFO']}?{page.request['QUERY_STRING']}"
+    return pages.post(address, urlencode(form_values(page) | changes), "application/x-www-form-urlencoded")
 
 
 def form_values(response):

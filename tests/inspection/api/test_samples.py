@@ -62,3 +62,14 @@ def test_an_exclusion_keeps_its_reason_and_history(api):
     api.patch(address, {"excluded": ""}, format="json")
     latest = api.get(f"{address}history/").json()["results"][0]
     assert (latest["what"], latest["old"], latest["new"]) == ("exclusion", ["dropped"], [])
+
+
+def test_a_sample_is_renamed_and_merged(api):
+    imported(api, "sample,brix,variety\na,9.5,\nb,,Gala\n")
+    first, second = (sample["url"] for sample in listed(api, "samples"))
+
+    assert api.patch(first, {"code": "B"}, format="json").json()["code"] == "code_taken"
+    assert api.patch(first, {"code": "007"}, format="json").json()["code"] == "007"
+    assert api.post(f"{second}merge/", {"into": "7"}, format="json").json()["code"] == "unknown_sample"
+    api.post(f"{second}merge/", {"into": "007"}, format="json")
+    assert values(api) == {"007": {"brix": 9.5, "variety": "Gala"}}

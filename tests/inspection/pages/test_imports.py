@@ -4,7 +4,7 @@ import openpyxl
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from tests.inspection.sheets import PAGES, form_values, imported, listed, values
+from tests.inspection.sheets import PAGES, imported, listed, sent_back, values
 
 pytestmark = pytest.mark.usefixtures("dataset")
 
@@ -18,7 +18,7 @@ def submit(pages, finish_jobs):
             file = SimpleUploadedFile("lab.csv", what.encode() if isinstance(what, str) else what)
             response = pages.post(f"{PAGES}/imports/", {"file": file})
         else:
-            response = pages.post(what.request["PATH_INFO"], form_values(what) | changes)
+            response = sent_back(pages, what, changes)
         finish_jobs()
         return pages.get(response["Location"])
 

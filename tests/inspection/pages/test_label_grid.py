@@ -1,7 +1,7 @@
 import pytest
 
 from inspection.models import Attribute, Sample
-from tests.inspection.sheets import PAGES, form_values, imported, listed, values
+from tests.inspection.sheets import PAGES, form_values, imported, listed, sent_back, values
 
 GRID = f"{PAGES}/labels/"
 
@@ -16,26 +16,26 @@ def cell(code, attribute):
 
 
 def test_only_typed_cells_are_saved_so_anothers_edit_survives(api, pages):
-    form = form_values(pages.get(GRID))
+    grid = pages.get(GRID)
     imported(api, "sample,Brix\n007,13.5\n")
-    pages.post(GRID, form | {cell("008", "Brix"): "", cell("009", "Brix"): "10,5; 11,5"})
+    sent_back(pages, grid, {cell("008", "Brix"): "", cell("009", "Brix"): "10,5; 11,5"})
 
     assert values(api) == {"007": {"Brix": 13.5, "Variety": "Gala"}, "008": {}, "009": {"Brix": 11}}
 
 
 def test_a_slip_saves_nothing_and_loses_nothing_that_was_typed(api, pages):
     typed = {cell("008", "Variety"): "Fuji", cell("009", "Brix"): "sweet"}
-    refused = pages.post(GRID, form_values(pages.get(GRID)) | typed)
+    refused = sent_back(pages, pages.get(GRID), typed)
 
     assert refused.text.count('aria-invalid="true"') == 1
     assert values(api)["008"] == {"Brix": 9.5}
-    pages.post(GRID, form_values(refused) | {cell("009", "Brix"): "8"})
+    sent_back(pages, refused, {cell("009", "Brix"): "8"})
     assert [values(api)[code] for code in ("008", "009")] == [{"Brix": 9.5, "Variety": "Fuji"}, {"Brix": 8}]
 
 
 def test_a_judge_types_for_one_view_without_touching_the_whole_fruit(api, pages):
     address = f"{GRID}?view=top&judge=Li"
-    pages.post(address, form_values(pages.get(address)) | {cell("007", "Variety"): "Fuji"})
+    sent_back(pages, pages.get(address), {cell("007", "Variety"): "Fuji"})
 
     labels = listed(api, "labels", attribute="Variety")
     assert [(one["view"], one["judge"], one["value"]) for one in labels] == [
