@@ -98,13 +98,14 @@ class Cube:
     def blocks(self, rows: slice, values_in_line: int, block_values: int) -> Iterator[tuple[slice, slice]]:
         """Runs of lines of about `block_values`: each as lines of the cube, and as lines of the result."""
         lines = range(self.height)[rows]
-        count = max(1, block_values // values_in_line)
+        spanned = lines.step * self.width * self.stored.shape[2] * self.stored.dtype.itemsize
+        count = max(1, min(block_values // values_in_line, _RELEASE_ABOVE_BYTES // spanned))
         for start in range(0, len(lines), count):
             run = lines[start : start + count]
             yield slice(run.start, run.stop, run.step), slice(start, start + len(run))
-            self._release_pages()
+            self.release_pages()
 
-    def _release_pages(self) -> None:
+    def release_pages(self) -> None:
         """Pages of a large file would otherwise count as this process's memory until it is closed."""
         if self._values.nbytes > _RELEASE_ABOVE_BYTES and hasattr(mmap, "MADV_DONTNEED"):
             owner: Any = self._values

@@ -90,6 +90,7 @@ class Correction:
             run[...] = raw[line, start:stop].copy()  # turning before widening moves fewer bytes
             run *= factor[start:stop]
             run += shift[start:stop]
+        cube.release_pages()
         return spectra
 
     def _terms(
