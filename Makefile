@@ -19,7 +19,7 @@ format: .venv/installed-dev
 	$(BIN)/ruff check --fix --exit-zero --quiet .
 	$(BIN)/ruff format .
 
-bench: .venv/installed-bench
+bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks speed $(ARGS)
 
 results: .venv/installed-dev
@@ -39,8 +39,3 @@ $(BIN)/python:
 	$(BIN)/pip install --quiet -r requirements-dev.txt
 	touch $@ .venv/installed
 
-# Without its dependencies, since grad-cam would put a second OpenCV over the headless one.
-.venv/installed-bench: .venv/installed-dev
-	$(BIN)/pip install --quiet torchvision==0.29.1 matplotlib ttach tqdm
-	$(BIN)/pip install --quiet --no-deps grad-cam==1.5.7
-	touch $@
