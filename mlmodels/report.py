@@ -61,9 +61,7 @@ class Report(BaseModel):
         parts = {"validation": validation_results(results), "test": [r for r in results if r.side == "test"]}
         by_attribute = {
             part: {
-                attribute: {
-                    value: score(group) for value, group in sorted(groups.items(), key=_in_natural_order)
-                }
+                attribute: {value: score(groups[value]) for value in sorted(groups, key=natural_order)}
                 for attribute, groups in _groups(cases, held_out).items()
                 if attribute != manifest.target.name
             }
@@ -90,12 +88,13 @@ class Report(BaseModel):
         return {part: figures for part, figures in found.items() if figures}
 
     def with_test(self, tested: "Report") -> "Report":
-        """This report, with an evaluation of its model as the test."""
+        """With an evaluation on other fruit as its test. What was its test becomes its validation."""
+        validation = [case.model_copy(update={"side": "validation"}) for case in self.cases]
         return self.model_copy(
             update={
-                "metrics": Metrics.of(self.metrics.training, self.metrics.validation, tested.metrics.test),
-                "cases": [*self.cases, *tested.cases],
-                "by_attribute": self.by_attribute | tested.by_attribute,
+                "metrics": Metrics.of(self.metrics.training, self.metrics.test, tested.metrics.test),
+                "cases": [*validation, *tested.cases],
+                "by_attribute": {"validation": self.by_attribute["test"], **tested.by_attribute},
                 "warnings": list(dict.fromkeys([*self.warnings, *tested.warnings])),
             }
         )
@@ -123,7 +122,7 @@ def _groups(cases: Sequence[Case], results: Sequence[CaseResult]) -> dict[str, d
     return {attribute: values for attribute, values in groups.items() if 2 <= len(values) <= most}
 
 
-def _in_natural_order(group: tuple[str, object]) -> list[str | float]:
+def natural_order(text: str) -> list[str | float]:
     """3h before 24h."""
-    pieces = re.split(r"((?:^-)?[0-9]+(?:\.[0-9]+)?)", group[0].casefold())
+    pieces = re.split(r"((?:^-)?[0-9]+(?:\.[0-9]+)?)", text.casefold())
     return [float(piece) if place % 2 else piece for place, piece in enumerate(pieces)]

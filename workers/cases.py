@@ -1,4 +1,4 @@
-"""A frozen training set as the cases that methods learn from. Pixels stay on disk until they are asked for."""
+"""A frozen training set as the cases that methods learn from. Pixels stay on disk until needed."""
 
 from dataclasses import replace
 from functools import lru_cache, partial

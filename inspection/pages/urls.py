@@ -14,4 +14,5 @@ urlpatterns = [
     path("jobs/<int:pk>/cancel/", jobs.cancel, name="job-cancel"),
     path("datasets/<name>/", home.home, name="dataset"),
     path("", include("inspection.pages.truth_urls")),
+    path("", include("inspection.pages.model_urls")),
 ]

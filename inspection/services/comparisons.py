@@ -79,7 +79,7 @@ def _free_name(comparison: Comparison) -> str:
 def candidates_of(comparison: Comparison) -> list[Candidate]:
     """Best first once they are ranked, and then those with no result."""
     models = list(comparison.candidates.select_related("name", "job").order_by("version"))
-    labels = [_label(model) for model in models]
+    labels = [label_of(model) for model in models]
     times = Counter(labels)
     standings = Ranking.model_validate(comparison.ranking).standings if comparison.ranking else []
     places = {standing.index: (rank, standing) for rank, standing in enumerate(standings, 1)}
@@ -101,7 +101,7 @@ def changed_options(model: Model) -> dict[str, str]:
     }
 
 
-def _label(model: Model) -> str:
+def label_of(model: Model) -> str:
     changed = ", ".join(f"{name} {value}" for name, value in changed_options(model).items())
     return f"{model.method} ({changed})" if changed else model.method
 

@@ -18,7 +18,7 @@ def rule_of(split: Split) -> SplitRule:
 
 @transaction.atomic
 def split_for(*, dataset: Dataset, given: object) -> Split:
-    """`given` is a stored split's name, or a rule, or None for the default. The same rule is the same split."""
+    """`given` is a stored split's name, a rule, or None for the default. One rule is one split."""
     lock(dataset)
     splits = list(dataset.splits.all())
     taken = {split.name: split for split in splits}
@@ -51,3 +51,22 @@ def create_split(*, dataset: Dataset, name: str, rule: object) -> Split:
     if dataset.splits.filter(name=name).exists():
         raise Conflict("name_taken", f"{dataset} already has a split {name!r}, and a split never changes.")
     return dataset.splits.create(name=name, rule=validated(SplitRule, rule, "split").model_dump())
+
+
+def describe(rule: SplitRule) -> str:
+    if rule.kind == "listed":
+        test = f"test on {len(rule.test_samples):,} listed fruit"
+    elif rule.test_values:
+        test = f"test on {rule.attribute} {', '.join(rule.test_values)}"
+    elif rule.test_share:
+        how = {"random": "at random", "kennard_stone": "by Kennard-Stone", "spxy": "by SPXY"}[rule.kind]
+        test = f"test on {rule.test_share:.0%} {how}"
+    else:
+        test = "no test set"
+    if rule.folds_by:
+        validation = f"leave out one {rule.folds_by} at a time"
+    elif rule.validation_fraction:
+        validation = f"validate on {rule.validation_fraction:.0%}"
+    else:
+        validation = f"validate in {rule.folds} folds"
+    return f"{test}, {validation}" + (f", seed {rule.seed}" if rule.seed else "")

@@ -73,7 +73,7 @@ def _usable(dataset: Dataset, *, needs_pixels: bool) -> tuple[QuerySet[Observati
         if observations.exists() and not observations.filter(scan__isnull=False).exists():
             raise InputError(
                 "needs_cubes",
-                f"This method looks at pixels, and {dataset} has only spectra. Use one on spectra, such as auto.",
+                f"This method looks at pixels, and {dataset} has only spectra. Try one such as auto.",
             )
         unfit.append((Q(scan__isnull=True), "no_pixels", "are rows of a table, with no pixels"))
     if observations.filter(calibration__units="reflectance").exists():

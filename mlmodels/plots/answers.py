@@ -47,7 +47,7 @@ def _scatters(report: Report, held_out: dict[str, Figures]) -> Iterator[Plot]:
     yield Plot(
         "predicted",
         "Predicted against measured",
-        f"Each point was answered by a fit that never saw its fruit. The dashed line is a perfect answer.{thinned}",
+        f"Each answer is from a fit that never saw that fruit. The dashed line is perfect.{thinned}",
         {
             "width": 340,
             "height": 340,
@@ -63,7 +63,7 @@ def _scatters(report: Report, held_out: dict[str, Figures]) -> Iterator[Plot]:
     yield Plot(
         "errors",
         "Errors",
-        f"A point far from the others may have a wrong label. A slope means that answers lean to the mean.{thinned}",
+        f"A stray point may have a wrong label. A slope means that answers lean to the mean.{thinned}",
         {"height": 340, "layer": [level, layer(rows, mark, x=x, y=y, **look)]},
     )
 

@@ -39,8 +39,8 @@ def ranking_plot(ranking: Ranking, names: Sequence[str], target: Target) -> Plot
     return Plot(
         "differences",
         "Paired differences",
-        "Each bar is the 95% interval of the gap to the best, on the same fruit. A bar that reaches zero is no "
-        "clear loss.",
+        "Each bar is the 95% interval of the gap to the best, on the same fruit. "
+        "One that reaches zero is too close to tell.",
         {
             "height": 32 * len(rows),
             "title": f"Validation, {ranking.samples:,} fruit",

@@ -21,7 +21,7 @@ def plots(report: Report) -> Iterator[Plot]:
         yield Plot(
             "cars",
             "CARS trace",
-            f"Run {cars['chosen'] + 1} was kept, with {cars['band_counts'][cars['chosen']]} bands. {_FLATTERS}",
+            f"Run {cars['chosen'] + 1} won, with {cars['band_counts'][cars['chosen']]} bands. {_FLATTERS}",
             {
                 "vconcat": [panel | {"width": WIDTH, "height": HEIGHT // 2 - 10} for panel in panels],
                 "spacing": 8,

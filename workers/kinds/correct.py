@@ -16,8 +16,10 @@ def run(job: RunningJob) -> None:
     frozen = with_sides(row.training_set)
     fitted = [case for case in frozen.cases if frozen.sides[case.sample] != "test"]
     tested = [case for case in frozen.cases if frozen.sides[case.sample] == "test"]
-    share = len(fitted) / len(frozen.cases)
-    model, report = correct(loaded(row.corrects.bundle_id), fitted, part(job.progress, 0, share))
+    original = loaded(row.corrects.bundle_id)
+    model, report = correct(original, fitted, part(job.progress, 0, 1 / 3 if tested else 1))
     if tested:
-        report = report.with_test(evaluate(model, tested, part(job.progress, share, 1)))
+        before = evaluate(original, tested, part(job.progress, 1 / 3, 2 / 3))
+        report = report.with_test(evaluate(model, tested, part(job.progress, 2 / 3, 1)))
+        report.findings["rmse_uncorrected"] = before.metrics.rmsep
     finish_model(job, row, model.amended(metrics=report.metrics), report)

@@ -59,7 +59,7 @@ def test_a_bad_candidate_is_refused_before_any_is_trained(api):
     assert refused(compare(api, "pls"))["code"] == "bad_candidates"
     assert refused(compare(api, "pls", "sam"))["code"] == "unsupported_target"
     assert refused(compare(api, "pls", {"method": "svm", "options": {"c": -1}}))["code"] == "bad_options"
-    assert not (Comparison.objects.exists() or Model.objects.exists())
+    assert Comparison.objects.count() == Model.objects.count() == 0
 
 
 def test_cancelling_a_comparison_cancels_its_candidates(api, finish_jobs):

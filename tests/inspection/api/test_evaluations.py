@@ -9,7 +9,7 @@ TEN = [f"f{number:02}" for number in range(10)]
 
 @pytest.fixture
 def model(api):
-    """Trained on `berries`. The dataset `autumn` reuses its codes for other fruit, on a drifted instrument."""
+    """Trained on `berries`. `autumn` reuses its codes for other fruit, on a drifted instrument."""
     stock(api)
     stock(api, "autumn", spectra_table(30, seed=1, slope=1.2, bias=1))
     return trained(api)

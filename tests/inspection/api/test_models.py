@@ -108,7 +108,7 @@ def test_a_refusal_names_its_cause_and_leaves_nothing_behind(api, fields, code, 
 
     assert error["code"] == code
     assert words in error["detail"]
-    assert not (Model.objects.exists() or TrainingSet.objects.exists() or Split.objects.exists())
+    assert Model.objects.count() == TrainingSet.objects.count() == Split.objects.count() == 0
 
 
 def test_a_cancelled_training_is_never_live(api):
@@ -131,7 +131,8 @@ def test_a_model_says_when_its_labels_change_and_when_its_split_leaked(api, user
     model = trained(api, target="taste", split={"kind": "listed", "test_samples": ["f00", "f01"]})
     assert (model["labels_changed"], model["leaked"]) == ([], False)
 
-    imported(api, "sample,taste,Brix\nf03,sour,\nf04,sour,\nf00,,7\nf06,,7\n")
+    imported(api, "sample,view,taste\nf03,v0,sour\nf04,v0,sour\n")
+    imported(api, "sample,view,Brix\nf00,v0,7\nf06,v0,7\n")
     source, target = (Sample.objects.get(code=code) for code in ("f06", "f00"))
     merge_samples(source=source, target=target, user=user)
 

@@ -1,0 +1,44 @@
+"""A comparison's progress, and then its ranking."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+
+from inspection.access import one_of, user_of
+from inspection.pages.helpers import dataset_page
+from inspection.pages.report import main_figure
+from inspection.services.comparisons import Candidate, candidates_of, visible_comparisons
+from inspection.services.reports import StoredPlots
+from inspection.services.splits import describe, rule_of
+from mlmodels.metrics import Metrics
+from mlmodels.report_tables import figure_text
+
+
+def comparison_page(request: HttpRequest, pk: int) -> HttpResponse:
+    comparison = one_of(visible_comparisons(user_of(request)), pk)
+    training_set, candidates = comparison.training_set, candidates_of(comparison)
+    assert training_set.split is not None
+    return dataset_page(
+        request,
+        training_set.dataset,
+        "models",
+        "models/comparison.html",
+        comparison=comparison,
+        training_set=training_set,
+        split=describe(rule_of(training_set.split)),
+        rows=[_row(candidate) for candidate in candidates],
+        awaited=next((one for one in candidates if not one.model.job.finished), None),
+        plots=StoredPlots(comparison).plots if comparison.report_id else [],
+        files=f"{reverse('api:comparison', args=[pk])}report/",
+    )
+
+
+def _row(candidate: Candidate) -> dict[str, Any]:
+    validation = Metrics.model_validate(candidate.model.manifest.get("metrics", {})).validation
+    row: dict[str, Any] = {"candidate": candidate, "score": main_figure(validation, "validation")}
+    if validation and (standing := candidate.standing):
+        figure = "rmse" if validation.accuracy is None else "accuracy"
+        row["behind"] = figure_text(figure, standing.behind)
+        row["behind_interval"] = " to ".join(figure_text(figure, end) for end in standing.behind_interval)
+    return row

@@ -1,0 +1,17 @@
+"""Routes for training, reports, evaluations and comparisons."""
+
+from django.urls import path
+
+from inspection.pages import comparisons, evaluations, models, training
+
+urlpatterns = [
+    path("datasets/<name>/models/", models.models, name="models"),
+    path("datasets/<name>/train/", training.train, name="train"),
+    path("datasets/<name>/compare/", training.compare, name="compare"),
+    path("models/<ref>/", models.model_page, name="model"),
+    path("models/<ref>/promote/", models.promote, name="promote"),
+    path("models/<ref>/evaluate/", evaluations.evaluate, name="evaluate"),
+    path("models/<ref>/correct/", evaluations.evaluate, {"correcting": True}, name="correct"),
+    path("evaluations/<int:pk>/", evaluations.evaluation_page, name="evaluation"),
+    path("comparisons/<int:pk>/", comparisons.comparison_page, name="comparison"),
+]

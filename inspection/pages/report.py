@@ -1,0 +1,111 @@
+"""A stored report, put into words for models/report.html."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from inspection.pages.schema_form import in_words
+from inspection.services.reports import Miss, StoredReport
+from mlmodels.metrics import Figures
+from mlmodels.report import Report, natural_order
+from mlmodels.report_tables import RMSE_NAMES, SHARES, figure_names, figure_text
+
+_TABLES = {
+    "figures": "Figures",
+    "confusion": "Confusion matrix",
+    "by_attribute": "Figures by attribute",
+    "cases": "Every answer",
+    "bands": "Bands and spectra",
+    "band_search": "Band search",
+    "curves": "Training curves",
+}
+
+
+@dataclass(frozen=True)
+class Shown:
+    """One figure in words."""
+
+    title: str
+    value: str
+    interval: str
+    guess: str
+
+
+def shown(figures: Figures, name: str, title: str = "") -> Shown:
+    ends = [figure_text(name, end) for end in figures.confidence.get(name, ())]
+    guess = figure_text(name, figures.guess[name]) if name in figures.guess else ""
+    return Shown(title, figure_text(name, getattr(figures, name)), " to ".join(ends), guess)
+
+
+def main_figure(figures: Figures | None, part: str) -> Shown | None:
+    if figures is None:
+        return None
+    if figures.accuracy is None:
+        return shown(figures, "rmse", RMSE_NAMES[part])
+    return shown(figures, "accuracy", "Accuracy")
+
+
+def report_context(stored: StoredReport, files: str) -> dict[str, Any]:
+    """`files` is the address that the plots and tables lie under."""
+    report = stored.summary
+    names, parts = figure_names(report), report.parts
+    part, figures = next(iter(parts.items()))
+    second = ("f1",) if report.classes else ("r2", "rpd")
+    rows = (
+        names | SHARES | ({} if report.classes else {"rmse": ", ".join(RMSE_NAMES[part] for part in parts)})
+    )
+    return {
+        "report": report,
+        "files": files,
+        "part": part,
+        "figures": figures,
+        "headline": [main_figure(figures, part), *(shown(figures, name, names[name]) for name in second)],
+        "no_better_than_guessing": _no_better_than_guessing(figures),
+        "figure_rows": [
+            (title, [shown(one, name) for one in parts.values()])
+            for name, title in rows.items()
+            if any(getattr(one, name) is not None for one in parts.values())
+        ],
+        "plots": stored.plots,
+        "by_attribute": _by_attribute(report),
+        "worst": [(miss, *_miss_in_words(miss)) for miss in stored.worst()],
+        "tables": [(name, _TABLES[name]) for name in stored.tables()],
+        "settings": {
+            in_words(name): f"{value:.4g}" for name, value in report.findings.get("settings", {}).items()
+        },
+    }
+
+
+def _no_better_than_guessing(figures: Figures) -> bool:
+    if "accuracy" in figures.confidence:
+        return figures.confidence["accuracy"][0] <= figures.guess["accuracy"]
+    return "r2" in figures.confidence and figures.confidence["r2"][0] <= figures.guess["r2"]
+
+
+def _by_attribute(report: Report) -> list[dict[str, Any]]:
+    """One table for each attribute, with test and validation side by side."""
+    parts = [part for part in report.parts if part in report.by_attribute]
+    tables = []
+    for attribute in dict.fromkeys(name for part in parts for name in report.by_attribute[part]):
+        found = {part: groups for part in parts if (groups := report.by_attribute[part].get(attribute))}
+        names = sorted({name for groups in found.values() for name in groups}, key=natural_order)
+        rows = [
+            (
+                name,
+                [(groups.get(name), main_figure(groups.get(name), part)) for part, groups in found.items()],
+            )
+            for name in names
+        ]
+        titles = [f"{part} accuracy" if report.classes else RMSE_NAMES[part] for part in found]
+        tables.append({"attribute": attribute, "titles": titles, "rows": rows})
+    return tables
+
+
+def _miss_in_words(miss: Miss) -> tuple[str, str, str]:
+    """The label, the answer, and how far off it was."""
+    case = miss.case
+    if case.probabilities is not None:
+        return str(case.label), str(case.value), f"{case.probabilities[str(case.value)]:.0%}"
+    label, value = float(case.label), float(case.value)
+    error = figure_text("bias", value - label)
+    decimals = len(error.partition(".")[2])
+    return f"{label:.{decimals}f}", f"{value:.{decimals}f}", error if value < label else f"+{error}"

@@ -1,0 +1,142 @@
+"""The forms that ask for a model or a comparison. Their options come from the registry's schemas."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import product
+from typing import Any, get_args
+
+from django import forms
+from django.http import QueryDict
+from django.utils.text import slugify
+
+from inspection.models import Dataset
+from inspection.models.dataset import validate_url_name
+from inspection.pages.schema_form import SchemaForm, in_words
+from inspection.services.splits import DEFAULT, describe, rule_of
+from inspection.services.visibility import attributes_of
+from mlmodels.registry import METHODS, Method
+from mlmodels.split_rule import STUDY_RULES, SplitRule
+
+_VARIED = ("preset", "band_selection")  # a comparison may try several values of these
+_NEW = "+new"  # no split's name can have a plus
+
+
+@dataclass(frozen=True)
+class MethodChoice:
+    method: Method
+    options: SchemaForm
+    chosen: bool
+
+
+class TrainingForm(forms.Form):
+    target = forms.ChoiceField(label="Predict")
+    target_kind = forms.TypedChoiceField(
+        label="Its values are",
+        choices=[("", "–"), ("class", "classes"), ("number", "amounts")],
+        required=False,
+        empty_value=None,
+    )
+    name = forms.CharField(
+        max_length=64,
+        required=False,
+        validators=[validate_url_name],
+        help_text="What scripts call it. A name in use gets a new version, which waits to be promoted.",
+        widget=forms.TextInput({"placeholder": "After the dataset and the target"}),
+    )
+    split = forms.ChoiceField(help_text="All views and days of a fruit always stay on one side.")
+    method = forms.MultipleChoiceField(error_messages={"required": "Choose a method."})
+
+    usual_methods = ["auto"]
+
+    def __init__(self, dataset: Dataset, data: QueryDict | None, initial: dict[str, Any]) -> None:
+        super().__init__(data, initial={"method": self.usual_methods} | initial)
+        self.dataset, self.attributes = dataset, list(attributes_of(dataset))
+        has_pixels = dataset.observations.filter(scan__isnull=False).exists()
+        offered = [method for method in METHODS.values() if has_pixels or method.takes == "spectra"]
+        stored = {DEFAULT: SplitRule()} | {split.name: rule_of(split) for split in dataset.splits.all()}
+        targets = [(one.name, one.title) for one in self.attributes]
+        choices = {
+            "target": targets if len(targets) == 1 else [("", "Choose what to predict"), *targets],
+            "method": [(method.name, method.name) for method in offered],
+            "split": [
+                *((name, f"{name}: {describe(rule)}") for name, rule in stored.items()),
+                ("As in the studies", [(f"+{name}", name) for name in STUDY_RULES]),
+                (_NEW, "A new split…"),
+            ],
+        }
+        for name, listed in choices.items():
+            self.fields[name].choices = listed  # type: ignore[attr-defined]
+        self.rule = SchemaForm(SplitRule, data, prefix="split")
+        for name in ("attribute", "fold_attribute"):
+            self.rule.fields[name].widget = forms.Select(choices=[("", "–"), *targets])
+        self.methods = [
+            MethodChoice(method, self._options_form(method, data), method.name in self["method"].value())
+            for method in offered
+        ]
+
+    def _options_form(self, method: Method, data: QueryDict | None) -> SchemaForm:
+        initial = self.initial.get("options") if [method.name] == self.initial["method"] else None
+        form = SchemaForm(method.options, data, prefix=method.name, initial=initial)
+        if not method.options.PAPER:
+            del form.fields["preset"]
+        return form
+
+    def clean(self) -> None:
+        parts = [choice.options for choice in self.methods if choice.chosen]
+        if self.cleaned_data.get("split") == _NEW:
+            parts.append(self.rule)
+        if not all(part.is_valid() for part in parts):
+            raise forms.ValidationError("Correct the marked options below.")
+
+    def shared_arguments(self) -> dict[str, Any]:
+        given = self.cleaned_data
+        split = self.rule.given if given["split"] == _NEW else given["split"]
+        if isinstance(split, str) and split.startswith("+"):
+            split = STUDY_RULES[split[1:]].model_dump()
+        return {"dataset": self.dataset, "split": split} | {
+            key: given[key] for key in ("target", "target_kind")
+        }
+
+    def arguments(self) -> dict[str, Any]:
+        choice = next(choice for choice in self.methods if choice.chosen)
+        usual_name = f"{self.dataset.name[:32]}-{slugify(self.cleaned_data['target'], allow_unicode=True)}"
+        return self.shared_arguments() | {
+            "name": self.cleaned_data["name"] or usual_name[:64],
+            "method": choice.method.name,
+            "options": choice.options.given,
+        }
+
+
+class ComparisonForm(TrainingForm):
+    usual_methods = ["auto", "pls", "svm", "random_forest"]
+
+    def __init__(self, dataset: Dataset, data: QueryDict | None, initial: dict[str, Any]) -> None:
+        super().__init__(dataset, data, initial)
+        self.fields["name"].help_text = "The candidates become versions of this model."
+        self.fields["name"].widget.attrs["placeholder"] = "A new one, whose live version is the best"
+
+    def _options_form(self, method: Method, data: QueryDict | None) -> SchemaForm:
+        form = super()._options_form(method, data)
+        for name in form.fields.keys() & _VARIED:
+            values = get_args(method.options.model_fields[name].annotation)
+            form.fields[name] = forms.MultipleChoiceField(
+                choices=[(value, in_words(value)) for value in values],
+                required=False,
+                widget=forms.CheckboxSelectMultiple,
+                help_text="Each one that you tick is a candidate.",
+            )
+        return form
+
+    def arguments(self) -> dict[str, Any]:
+        name = self.cleaned_data["name"] or None
+        return self.shared_arguments() | {"name": name, "candidates": list(self._candidates())}
+
+    def _candidates(self) -> Iterator[dict[str, Any]]:
+        for choice in (choice for choice in self.methods if choice.chosen):
+            given = choice.options.given
+            varied = [name for name in _VARIED if name in given]
+            for values in product(*(given[name] for name in varied)):
+                yield {
+                    "method": choice.method.name,
+                    "options": given | dict(zip(varied, values, strict=True)),
+                }
