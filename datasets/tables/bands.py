@@ -1,6 +1,7 @@
 """Which headings are bands, and at what wavelengths."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -41,6 +42,16 @@ class Bands:
         counting_word = self.prefix in _COUNTING_PREFIXES[3:]
         return bool(whole and (self.values.min() < 150 or (in_a_row and counting_word and not self.unit)))
 
+    def is_strayed(self, at: int, heading: str) -> bool:
+        """Whether a column that is written unlike the bands stands among them, or carries their run on."""
+        if self.columns[0] < at < self.columns[-1]:
+            return bool(heading)
+        found = re.search(r"\d+([.,]\d+)?", heading)
+        if not found or self.are_counted or at not in (self.columns[0] - 1, self.columns[-1] + 1):
+            return False
+        edge, inner = self.values[:2] if at < self.columns[0] else self.values[:-3:-1]
+        return bool(abs((number(found[0]) or 0) - (2 * edge - inner)) < abs(edge - inner) / 2)
+
 
 def unit_in(text: str) -> str | None:
     return next((unit for unit, words in _UNITS.items() if re.search(words, text, re.I)), None)
@@ -51,7 +62,7 @@ def find_bands(cells: Sequence[str]) -> Bands | None:
     groups: dict[tuple[str, str], dict[int, float]] = defaultdict(dict)
     others = []
     for index, cell in enumerate(cells):
-        found = _BAND.fullmatch(cell)
+        found = _BAND.fullmatch(unicodedata.normalize("NFKC", cell).replace("−", "-"))
         value = number(found[2]) if found else None
         if found and value is not None and (not found[3] or unit_in(found[3])):
             groups[fold(found[1]).strip("_"), unit_in(found[3]) or ""][index] = value

@@ -9,6 +9,8 @@ from datetime import date, timedelta
 
 from dateutil import parser as date_parser
 
+AMBIGUOUS_MARK = "whose mark may group thousands: give `decimal`, the decimal point or comma"
+
 _MISSING = {"", "na", "n/a", "n.a.", "nan", "#n/a", "null"}
 _DASHES = {"-", "--", "–", "—", "/", "?", "."}  # may be classes, as in + and -
 _CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\ufeff]")
@@ -18,7 +20,8 @@ _MAYBE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}")
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _NUMERIC_DATE = re.compile(r"(\d{1,2})([/.-])(\d{1,2})\2(\d{4}|\d{2})( \d\d?:.*)?")
 _PLAIN_DATE = re.compile(
-    r"(\d{4}([/.-])\d\d?\2\d\d?|\d\d?[ -][a-z]{3,9}\.?[ -]\d{2,4}|[a-z]{3,9}\.? \d\d?,? \d{4})([ t]\d\d?:.*)?",
+    r"(\d{4}([/.-])\d\d?\2\d\d?|\d\d?[ -][a-z]{3,9}\.?[ -]\d{2,4}|[a-z]{3,9}\.? \d\d?,? \d{4})"
+    r"([ t]\d\d?:.*)?",
     re.I,
 )
 
@@ -39,6 +42,11 @@ def guarded(text: str) -> str:
 def fold(text: str) -> str:
     """The same for names that differ only in case, spaces or character width."""
     return re.sub(r"[\s_]+", "", unicodedata.normalize("NFKC", text).casefold()).rstrip(".") or text
+
+
+def narrowing_key(text: str) -> str:
+    """`Day 03` and `day3` are one timepoint."""
+    return re.sub(r"(?<![\d.,])0+(?=\d)", "", fold(text)) if text else ""
 
 
 def near_key(code: str) -> str:
@@ -74,6 +82,13 @@ def decimal_marks(cells: Iterable[str]) -> set[str]:
     """The marks that can only be decimal."""
     plain = (cell for cell in cells if _PLAIN.fullmatch(cell) and not _MAYBE_THOUSANDS.fullmatch(cell))
     return {mark for cell in plain for mark in ".," if mark in cell}
+
+
+def grouped_decimal(cells: Iterable[str]) -> str | None:
+    """The decimal mark, if a number such as 1,204.5 shows both marks and none contradicts it."""
+    cells = list(cells)
+    shown = {cell[found.start(3) - 1] for cell in cells if (found := _GROUPED.fullmatch(cell)) and found[3]}
+    return shown.pop() if len(shown) == 1 and decimal_marks(cells) <= shown else None
 
 
 def number_text(value: float) -> str:

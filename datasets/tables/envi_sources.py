@@ -91,7 +91,7 @@ def regions_sheet(files: Sequence[NamedFile], encoding: str | None) -> Sheet:
     )
     rows = [[*headings, *_band_numbers(len(regions[0].mean))]]
     rows += [[PurePosixPath(one.file).stem, one.name, *map(repr, one.mean.tolist())] for one in regions]
-    note = f"Each region's mean is one spectrum, and its {'name' if by_region else 'file'} gives the sample's code."
+    note = f"Each region's mean is one spectrum, and its {'name' if by_region else 'file'} gives the code."
     name = files[0].name if len(files) == 1 else f"{files[0].name} and {len(files) - 1} more"
     return Sheet(name, lambda: filled(rows), notes=[note], codes_guessed=True)
 
@@ -113,8 +113,8 @@ def _regions(file: NamedFile, encoding: str | None) -> list[_Region]:
     if not bands:
         raise InputError(
             "no_spectra",
-            f"{file.name} lists only where its regions lie. Export it from ENVI again with band values, or add "
-            "it to its scan as regions.",
+            f"{file.name} lists only where its regions lie. Export it from ENVI again with band values, "
+            "or add it to its scan as regions.",
         )
     if len(names) != len(counts) or sum(counts) != len(points) or not points:
         raise InputError(

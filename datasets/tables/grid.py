@@ -10,7 +10,17 @@ from numpy.typing import NDArray
 from datasets.limits import MAX_BANDS
 from datasets.problems import InputError
 from datasets.tables.bands import UNKNOWN_BAND, wavelengths_of
-from datasets.tables.cells import clean, column_letter, decimal_marks, fold, is_missing, number
+from datasets.tables.cells import (
+    AMBIGUOUS_MARK,
+    clean,
+    column_letter,
+    decimal_marks,
+    fold,
+    grouped_decimal,
+    is_ambiguous,
+    is_missing,
+    number,
+)
 from datasets.tables.headings import code_rank, is_summary_row
 from datasets.tables.layout import Layout, find_layout
 from datasets.tables.options import MAX_ATTRIBUTES, MAX_ROWS, TableOptions
@@ -98,6 +108,11 @@ def read_grid(sheet: Sheet, options: TableOptions, *, spectra: bool) -> Grid:
     if picks:
         grid.spectra = np.frombuffer(values, np.float32).reshape(len(grid.rows), -1)
         _settle_gaps(grid, picks, headings)
+        if padded := int(((grid.spectra[:, :3] == 0).all(1) | (grid.spectra[:, -3:] == 0).all(1)).sum()):
+            grid.notes.append(
+                f"{padded:,} spectra begin or end with a run of zeros, as some instruments pad them. The "
+                "zeros were kept, so leave those bands out when training."
+            )
     return grid
 
 
@@ -111,11 +126,11 @@ def _band_columns(grid: Grid, layout: Layout, options: TableOptions) -> list[int
         else {}
     )
     for at in grid.positions:
-        if bands.columns[0] < at < bands.columns[-1] and headings[at] and not choices.get(at):
+        if bands.is_strayed(at, headings[at]) and not choices.get(at):
             raise InputError(
                 "bad_wavelengths",
-                f"In {grid.name}, {headings[at][:40]!r} stands among the wavelengths but is not written like them. "
-                f'Correct it, or skip it with `columns` {{"{headings[at][:40]}": "ignore"}}.',
+                f"In {grid.name}, {headings[at][:40]!r} stands among the wavelengths but is not written "
+                f'like them. Correct it, or skip it with `columns` {{"{headings[at][:40]}": "ignore"}}.',
             )
     wavelengths, notes = wavelengths_of(bands, grid.name, options)
     grid.notes += notes
@@ -131,8 +146,8 @@ def _band_columns(grid: Grid, layout: Layout, options: TableOptions) -> list[int
             letter = column_letter(bands.columns[order[twice + 1]])
             raise InputError(
                 "bad_wavelengths",
-                f"{grid.name} has the wavelength {grid.wavelengths_nm[twice]:g} twice. Correct it, or skip one "
-                f'with `columns` {{"column {letter}": "ignore"}}.',
+                f"{grid.name} has the wavelength {grid.wavelengths_nm[twice]:g} twice. Correct it, or "
+                f'skip one with `columns` {{"column {letter}": "ignore"}}.',
             )
     grid.wavelengths_waived = options.wavelengths_nm == "none" or bands.prefix == fold(UNKNOWN_BAND)
     return [bands.columns[at] for at in order]
@@ -148,11 +163,16 @@ def _spectrum(
         try:
             values = np.array(cells, np.float64)
         except ValueError:
+            if "." in "".join(cells):
+                raise  # a comma may then group thousands
             values = np.array([cell.replace(",", ".") for cell in cells], np.float64)
     except ValueError:
-        values = np.full(len(cells), np.nan)
-        for band, text in enumerate(map(clean, cells)):
-            if (value := number(text, options.decimal)) is not None:
+        values, texts = np.full(len(cells), np.nan), list(map(clean, cells))
+        decimal, marks = options.decimal or grouped_decimal(texts), decimal_marks(texts)
+        for band, text in enumerate(texts):
+            if not decimal and marks and is_ambiguous(text, marks):
+                row.refuse(picks[band], headings[picks[band]], text, AMBIGUOUS_MARK)
+            elif (value := number(text, decimal)) is not None:
                 values[band] = value
             elif not is_missing(text, among_numbers=True):
                 row.refuse(picks[band], headings[picks[band]], text, "which is not a number")

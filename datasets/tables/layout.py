@@ -1,4 +1,4 @@
-"""Finds a sheet's header among titles, units and group names, and turns a sheet whose wavelengths run down."""
+"""Finds a sheet's header among titles, units and groups, and turns a sheet whose wavelengths run down."""
 
 import re
 from collections.abc import Iterator
@@ -47,8 +47,8 @@ def find_layout(sheet: Sheet, options: TableOptions, *, spectra: bool) -> Layout
     if bands is None and spectra:
         raise InputError(
             "no_spectra",
-            f"No wavelengths were found in {sheet.name}. Head each band's column with its wavelength, such as "
-            "900.5, or its number, such as B1. If wavelengths run down, put them first, under the "
+            f"No wavelengths were found in {sheet.name}. Head each band's column with its wavelength, such "
+            "as 900.5, or its number, such as B1. If wavelengths run down, put them first, under the "
             "heading `wavelength`. A table without spectra is imported as labels.",
         )
     at = at if bands else _label_header(head, widths, options)

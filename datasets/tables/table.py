@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 
 from datasets.files import NamedFile
@@ -16,6 +16,7 @@ from datasets.tables.grid import Grid, Row, join_grids, read_grid
 from datasets.tables.headings import Heading
 from datasets.tables.options import NAME_LENGTH, NARROWING_LENGTH, TableOptions
 from datasets.tables.sheets import UNSAVED_FORMULA, Progress, Sheet, open_sheets
+from datasets.tables.stages import find_timepoint, is_stage
 from datasets.tables.values import KnownAttribute, Value, check_zeros, dates_of, read_attribute
 
 _REPLICATE_LETTER = re.compile(r"(.+?)(?:[ _-]|(?<=\d))[a-f]", re.I)
@@ -95,7 +96,8 @@ def _choose_sheet(sheets: list[Sheet], options: TableOptions, spectra: bool) -> 
     sheet, grid = readable[0]
     if any(error.code == "no_spectra" for error in refusals):
         grid.notes.append(
-            f"Of the sheets {titles}, only {sheet.title} has spectra. Import the others as labels, with `sheet`."
+            f"Of the sheets {titles}, only {sheet.title} has spectra. Import the others as labels, with "
+            "`sheet`."
         )
     return sheet, grid
 
@@ -112,7 +114,12 @@ def _texts(table: Table, role: str) -> list[str] | None:
     return texts
 
 
-def read_labels(table: Table, options: TableOptions, known: Mapping[str, KnownAttribute]) -> None:
+def read_labels(
+    table: Table,
+    options: TableOptions,
+    known: Mapping[str, KnownAttribute],
+    known_timepoints: Collection[str] = (),
+) -> None:
     """`known` holds the dataset's attributes by folded name: their kinds and spellings prevail."""
     grid = table.grid
     _check_choices(table, options)
@@ -120,9 +127,10 @@ def read_labels(table: Table, options: TableOptions, known: Mapping[str, KnownAt
         first = next((text for text in grid.headings if text), "column A")
         raise InputError(
             "no_code_column",
-            f"No column of {grid.name} holds sample codes. Head it `sample`, or name it with `columns`, as in "
-            f'{{"{first[:40]}": "sample"}}.',
+            f"No column of {grid.name} holds sample codes. Head it `sample`, or name it with `columns`, "
+            f'as in {{"{first[:40]}": "sample"}}.',
         )
+    find_timepoint(grid, table.columns, known_timepoints)
     table.views, table.timepoints, table.judges = (
         _narrowing(table, role) for role in ("view", "timepoint", "judge")
     )
@@ -135,6 +143,8 @@ def read_labels(table: Table, options: TableOptions, known: Mapping[str, KnownAt
     for column in table.columns:
         if column.role in ("attribute", "mean"):
             by_attribute[fold(column.heading.name)].append(column)
+        elif column.role == "timepoint" and is_stage(column):
+            by_attribute[fold(column.heading.name)].append(replace(column, role="attribute"))
     for key, columns in by_attribute.items():
         heading, values = read_attribute(grid, columns, options, known.get(key))
         if any(value is not None for own in values for value in own):
@@ -182,8 +192,9 @@ def _settle_codes(table: Table, codes: list[str], pattern: str | None) -> None:
     if table.grid.spectra is not None and len(stems) > 1 and len(alike) * 2 > len(set(codes)):
         table.grid.codes_guessed = True
         table.grid.notes.append(
-            f"Codes such as {alike[0][0]!r} and {alike[1][0]!r} differ only in their last letter. If these are "
-            "replicates of one sample, import with `code_pattern`, such as {sample} {view}, or group them later."
+            f"Codes such as {alike[0][0]!r} and {alike[1][0]!r} differ only in their last letter. If these "
+            "are replicates of one sample, import with `code_pattern`, such as {sample} {view}, or group "
+            "them later."
         )
 
 

@@ -52,7 +52,9 @@ def read_attribute(
             (found[2] for text in counts if (found := _WITH_UNIT.fullmatch(text))), ""
         )
         heading = replace(heading, unit=unit)
-        meanings, faults = _numbers(counts, heading, grid.marks, options.decimal)
+        meanings, faults = _numbers(
+            counts, heading, grid.marks, options.decimal or cells.grouped_decimal(counts)
+        )
     for column, own in zip(columns, texts, strict=True):
         for row, text in zip(grid.rows, own, strict=True) if faults and column.role == "attribute" else ():
             if text in faults:
@@ -132,7 +134,7 @@ def _numbers(
         if with_unit and not same_unit(with_unit[2], heading.unit):
             faults[text] = f"but the column is in {heading.unit}"
         elif not decimal and cells.is_ambiguous(_bare(text), marks):
-            faults[text] = "whose mark may be decimal or group thousands: give `decimal` as . or ,"
+            faults[text] = cells.AMBIGUOUS_MARK
         elif value is not None and abs(value) < 1e30:
             meanings[text] = value / heading.factor if heading.factor and heading.factor_applied else value
         elif not cells.is_missing(text, among_numbers=True):
@@ -152,14 +154,15 @@ def _agree(heading: Heading, known: KnownAttribute | None, file: str) -> Heading
     if heading.unit and old.unit and not same_unit(heading.unit, old.unit):
         raise InputError(
             "unit_differs",
-            f"{old.name} is in {old.unit} in this dataset, and in {heading.unit} in {file}. Convert the values, or "
-            f'name another attribute with `columns` {{"{heading.name} ({heading.unit})": "{old.name} {heading.unit}"}}.',
+            f"{old.name} is in {old.unit} in this dataset, and in {heading.unit} in {file}. Convert the "
+            "values, or name another attribute with `columns` "
+            f'{{"{heading.name} ({heading.unit})": "{old.name} {heading.unit}"}}.',
         )
     if heading.factor and heading.factor != (old.factor or 1):
         raise InputError(
             "factor_differs",
-            f"{old.name} has the factor {old.factor or 1:g} in this dataset, and {heading.factor:g} in {file}. "
-            "Change the attribute's factor first, or give the column another name.",
+            f"{old.name} has the factor {old.factor or 1:g} in this dataset, and {heading.factor:g} in "
+            f"{file}. Change the attribute's factor first, or give the column another name.",
         )
     return replace(old, unit=old.unit or heading.unit)
 

@@ -88,7 +88,7 @@ class SampleView(ExportingView):
 class Samples(SampleView):
     @extend_schema(responses=SampleSerializer(many=True), parameters=SAMPLE_FILTERS)
     def get(self, request: Request, name: str) -> HttpResponseBase:
-        """Any attribute is a filter: `variety=Gala`, `brix__gte=12` (or gt, lte, lt), `brix__missing=true`."""
+        """Any attribute filters: `variety=Gala`, `brix__gte=12` (or gt, lte, lt), `brix__missing=true`."""
         dataset = self.dataset()
         samples = find_samples(dataset, self.sample_filters())
         if self.export_format:

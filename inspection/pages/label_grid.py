@@ -11,14 +11,14 @@ from django.shortcuts import redirect
 from django.template.defaultfilters import pluralize
 
 from datasets.problems import InputError
-from datasets.tables.cells import clean
+from datasets.tables.cells import clean, narrowing_key
 from inspection.access import dataset_for, user_of
 from inspection.models import Attribute, Dataset, Label, Role, Sample
 from inspection.pages.helpers import dataset_page, page_of, refusal_shown
 from inspection.pages.samples import chips, filters_in, found_samples
 from inspection.services.attributes import readings_of
 from inspection.services.labels import Entry, set_labels
-from inspection.services.verdicts import Verdict, narrowing_key, verdicts_by_sample
+from inspection.services.verdicts import Verdict, verdicts_by_sample
 from inspection.services.visibility import attributes_of
 
 _PLACE = ("view", "timepoint", "judge")

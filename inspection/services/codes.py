@@ -1,4 +1,4 @@
-"""Which sample a code means. Scans, sheets and typed labels share the rule, so their order does not matter."""
+"""Which sample a code means. Scans, sheets and typed labels share the rule, so any may come first."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable

@@ -8,13 +8,13 @@ from itertools import count
 from pathlib import PurePosixPath
 from typing import Any
 
-from datasets.tables.cells import fold, near_key
+from datasets.tables.cells import fold, narrowing_key, near_key
 from datasets.tables.grid import Row
 from datasets.tables.table import Table
 from inspection.models import Attribute, BandSet, Dataset, Label, Observation
 from inspection.services.codes import respelled
 from inspection.services.labels import Spellings
-from inspection.services.verdicts import FLAG_WORDS, Recorded, Value, Verdict, learn_usual, narrowing_key
+from inspection.services.verdicts import FLAG_WORDS, Recorded, Value, Verdict, learn_usual
 from inspection.services.verdicts import number_flags as flags_of
 from inspection.services.visibility import samples_of
 
@@ -120,8 +120,9 @@ def _invent_codes(plan: Plan, stored: dict[bytes, list[tuple[str, str, str]]]) -
     owners = {digest: places[0][0] for digest, places in stored.items()}
     for at, digest in _digests(plan):
         plan.codes[at] = owners.setdefault(digest, f"{prefix}-{at + 1:0{digits}}")
+    example = next(iter(plan.codes.values()), "")
     plan.table.grid.notes.append(
-        f"No column holds sample codes, so each row is its own sample, such as {next(iter(plan.codes.values()), '')}. "
+        f"No column holds sample codes, so each row is its own sample, such as {example}. "
         "If several rows show one fruit, name the column that tells fruit apart with `columns`."
     )
 
@@ -209,6 +210,7 @@ def _plan_labels(plan: Plan, existing: dict[int, str]) -> None:
         if key[:4] not in read:
             sets[key], rows[key] = [value], [at]
 
+    unlike = []
     for key, readings in sets.items():
         if plan.band_set and rows[key][0] != rows[key][-1]:  # a label is repeated beside each spectrum
             by_row = defaultdict(list)
@@ -216,6 +218,8 @@ def _plan_labels(plan: Plan, existing: dict[int, str]) -> None:
                 by_row[at].append(value)
             if len(set(map(tuple, by_row.values()))) == 1:
                 readings = sets[key] = by_row[rows[key][0]]
+            else:
+                unlike.append(key)
         judged, attribute = old.get(key[:4], {}), plan.attributes[key[1]]
         before = judged[key[4]].readings if key[4] in judged else None
         if readings == before or (
@@ -231,6 +235,12 @@ def _plan_labels(plan: Plan, existing: dict[int, str]) -> None:
                 change = {"attribute": attribute.name, "old": before, "new": readings}
                 if change not in (changes := plan.outcomes["changed"][at]["changes"]):
                     changes.append(change)
+    for code, name, *_ in unlike[:1]:
+        table.grid.notes.append(
+            f"Rows with one code differ in their labels, as {code} does in {plan.attributes[name]}, and were "
+            "averaged or voted on. If they show other sides or days, give the column that says so the role "
+            "view or timepoint with `columns`. If they are other fruit, give them codes of their own."
+        )
     _flag(plan, sets, rows, old)
 
 
@@ -259,8 +269,10 @@ def _flag(
     for name, attribute in numbers.items():
         learn_usual(attribute, everything[name])
     for key, readings in sets.items():
-        if key[1] in numbers and (flags := flags_of(numbers[key[1]], readings)):
+        attribute = plan.attributes[key[1]]
+        flags = (
+            flags_of(attribute, readings) if key[1] in numbers else ["disagree"] * (len(set(readings)) > 1)
+        )
+        if flags:
             doubt = " and ".join(FLAG_WORDS[flag] for flag in flags)
-            plan.note(
-                "flagged", rows[key][0], detail=f"{numbers[key[1]]} {Label(readings=readings)}: {doubt}"
-            )
+            plan.note("flagged", rows[key][0], detail=f"{attribute} {Label(readings=readings)}: {doubt}")

@@ -6,12 +6,12 @@ from typing import Any
 from datasets.archives import is_zip, unpack_zip
 from datasets.files import NamedFile
 from datasets.problems import InputError
-from datasets.tables.cells import fold
+from datasets.tables.cells import fold, narrowing_key
 from datasets.tables.sheets import open_sheets
 from datasets.tables.table import Table, open_table, read_labels, refusal
 from datasets.tables.values import KnownAttribute
 from inspection import store
-from inspection.models import Attribute, BandSet, Label, Observation, TableImport
+from inspection.models import Attribute, BandSet, Dataset, Label, Observation, TableImport
 from inspection.services.attributes import classes_of, unsaved_attribute
 from inspection.services.file_sets import files_of
 from inspection.services.import_plan import Plan, make_plan
@@ -35,7 +35,8 @@ def prepare(row: TableImport, progress: Progress) -> Plan:
             table = opener(row, files, options, frozenset(existing), progress)
         progress(0.4, "Reading the labels")
         named = {fold(column.heading.name) for column in table.columns}
-        read_labels(table, options, {key: _known(existing[key]) for key in named & existing.keys()})
+        known = {key: _known(existing[key]) for key in named & existing.keys()}
+        read_labels(table, options, known, _timepoints(row.dataset))
         stated = {fold(c.heading.name) for c in table.columns if c.heading.kind}
         attributes = {
             key: existing.get(key)
@@ -56,6 +57,12 @@ def prepare(row: TableImport, progress: Progress) -> Plan:
             "`skip_unreadable`.",
         )
     return plan
+
+
+def _timepoints(dataset: Dataset) -> set[str]:
+    places = dataset.observations.current(), Label.objects.filter(attribute__dataset=dataset).in_force()
+    listed = (rows.exclude(timepoint="").values_list("timepoint", flat=True).distinct() for rows in places)
+    return {narrowing_key(text) for texts in listed for text in texts}
 
 
 def _known(attribute: Attribute) -> KnownAttribute:
@@ -112,8 +119,9 @@ def _open(
     ):
         raise InputError(
             "wavelengths_needed",
-            f"The {bands} bands of {grid.name} are numbered, and numbers are not wavelengths. Give `wavelengths_nm`: "
-            "one for each band, the first and last of evenly spaced ones (1100-2298), or none to work by band number.",
+            f"The {bands} bands of {grid.name} are numbered, and numbers are not wavelengths. Give "
+            "`wavelengths_nm`: one for each band, the first and last of evenly spaced ones (1100-2298), or "
+            "none to work by band number.",
         )
     return table
 

@@ -58,7 +58,7 @@ def start_import(
 
 @transaction.atomic
 def undo_import(*, table_import: TableImport, user: User) -> None:
-    """What it replaced counts again at once. Later edits stay, and so does all that a model was trained on."""
+    """What it replaced counts again at once. Later edits stay, as does all that a model was trained on."""
     lock(table_import.dataset)
     this = TableImport.objects.filter(pk=table_import.pk, applied=True)
     if not this.update(applied=False, undone_by=user, undone_at=timezone.now()):

@@ -8,13 +8,13 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from datasets.problems import InputError
-from datasets.tables.cells import clean, commonest_spellings
+from datasets.tables.cells import clean, commonest_spellings, narrowing_key
 from datasets.tables.options import NAME_LENGTH, NARROWING_LENGTH
 from inspection.models import Attribute, Dataset, Edit, Label, Observation, Sample
 from inspection.services.attributes import attribute_for, classes_of, readings_of, saved
 from inspection.services.codes import samples_coded
 from inspection.services.datasets import lock
-from inspection.services.verdicts import Value, narrowing_key, recorded, refresh_usual
+from inspection.services.verdicts import Value, recorded, refresh_usual
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,12 @@ from django.contrib.auth.models import User
 from django.db.models import QuerySet
 
 from datasets.problems import InputError
+from datasets.tables.cells import narrowing_key
 from inspection.errors import Conflict
 from inspection.models import Attribute, Dataset, Label, Observation, Sample
 from inspection.services.attributes import attribute_for, attribute_named, change_attribute, readings_of
 from inspection.services.labels import Entry, Spellings, new_label, set_labels
-from inspection.services.verdicts import applying, narrowing_key, recorded, verdicts_by_sample
+from inspection.services.verdicts import applying, recorded, verdicts_by_sample
 from inspection.services.visibility import attributes_of
 from mlmodels.cases import TargetKind
 

@@ -1,6 +1,5 @@
 """From readings and judges to one value, and whether to doubt it."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -10,7 +9,6 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from django.db.models import Exists, F, OuterRef, Q
 
-from datasets.tables.cells import fold
 from inspection.models import Attribute, Label
 from inspection.models.label import SAME_PLACE, LabelQuerySet, majority
 
@@ -136,11 +134,6 @@ def verdicts_by_sample(labels: LabelQuerySet, attributes: Iterable[Attribute]) -
     for (sample, attribute, _, _), members in sorted(places.items()):
         verdicts[sample].append(Verdict(by_id[attribute], members))
     return verdicts
-
-
-def narrowing_key(text: str) -> str:
-    """`Day 03` and `day3` are one timepoint."""
-    return re.sub(r"(?<![\d.,])0+(?=\d)", "", fold(text)) if text else ""
 
 
 def applying(values: Mapping[tuple[str, str], Found], view: str, timepoint: str) -> Found | None:

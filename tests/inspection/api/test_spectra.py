@@ -49,7 +49,8 @@ def test_a_zipped_folder_of_region_exports_gives_each_regions_mean(api):
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         for name, low in (("a1", 1), ("a2", 5)):
-            text = f"; ROI name: ROI #1\n; ROI npts: 2\n; ID X Y B1 B2 B3\n1 4 4 {low} 2 3\n2 5 4 {low + 2} 4 9\n"
+            text = "; ROI name: ROI #1\n; ROI npts: 2\n; ID X Y B1 B2 B3\n"
+            text += f"1 4 4 {low} 2 3\n2 5 4 {low + 2} 4 9\n"
             archive.writestr(f"regions/{name}.txt", text)
     imported(api, packed.getvalue(), "spectra", name="regions.zip", wavelengths_nm="[500, 600, 700]")
 
@@ -66,3 +67,42 @@ def test_every_public_spectra_table_imports_with_no_options(api):
         for path in folder.glob("*.csv"):
             done = imported(api, path.read_bytes(), "spectra", root=f"/api/v1/datasets/{folder.name}")
             assert done["report"]["counts"]["spectra"] == len(path.read_text().splitlines()) - 1
+
+
+def test_a_later_sheet_corrects_the_day_that_it_names(api):
+    imported(api, "id,Day,brix,900,910,920\na,0,8.5,1,2,3\na,7,11.5,1,2,4\n", "spectra")
+    imported(api, "id,Day,brix\na,7,12.5\n")
+
+    assert {one["timepoint"]: one["value"] for one in listed(api, "labels")} == {"0": 8.5, "7": 12.5}
+
+
+def test_rows_of_one_code_with_other_labels_are_pointed_out(api):
+    report = imported(api, "id,Variety,900,910,920\n1,Gala,1,2,3\n1,Fuji,1,2,4\n", "spectra")["report"]
+
+    assert "as 1 does in Variety" in report["notes"][0]
+    assert report["flagged"][0]["detail"] == "Variety Gala; Fuji: readings disagree"
+
+
+@needs_real_data
+def test_every_lab_table_imports_at_once_or_says_what_to_supply(api):
+    def send_real(name, to="spectra", **options):
+        return send(
+            api, (REAL_DATA / "formats" / "tables" / name).read_bytes(), to, name, root, **options
+        ).json()
+
+    for listing in (REAL_DATA / "formats" / "tables" / "SOURCES.tsv").read_text().splitlines()[1:]:
+        name, count = (listing.split("\t")[at] for at in (0, 5))
+        root = api.post("/api/v1/datasets/", {"name": name}, format="json").json()["url"].rstrip("/")
+        done = send_real(name)
+        if name.startswith("peach"):
+            assert "Give `wavelengths_nm`" in done["detail"]
+            done = send_real(name, wavelengths_nm="1100-2298")
+        assert done["report"]["counts"]["spectra"] == int(count)
+        if name.startswith(("sugarcane", "forage")):
+            zeros = {"sheet": "Y", "columns": {column: {"missing": "0"} for column in ("dm", "ash")}}
+            done = (
+                send_real(name, "labels", **zeros)
+                if "forage" in name
+                else send_real("sugarcane_References.csv", "labels")
+            )
+            assert (done["report"]["counts"]["new"], done["report"]["unmatched"]) == (int(count), [])

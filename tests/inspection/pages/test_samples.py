@@ -9,8 +9,8 @@ from tests.inspection.sheets import PAGES, downloaded, imported, listed, values
 
 @pytest.fixture(autouse=True)
 def _filled(api, dataset):
-    sheet = "sample,Brix,Variety,900,910,920\n12a,9.5,Gala,1,2,3\n12b,12.5,Gala,1,2,4\n<i>,125,Fuji,1,2,5\nx,11,,1,3,5\n"
-    imported(api, sheet, "spectra")
+    rows = "12a,9.5,Gala,1,2,3\n12b,12.5,Gala,1,2,4\n<i>,125,Fuji,1,2,5\nx,11,,1,3,5\n"
+    imported(api, f"sample,Brix,Variety,900,910,920\n{rows}", "spectra")
 
 
 def page_of(code):
