@@ -71,7 +71,8 @@ class Canvas:
             text = text.removesuffix("...")[:-1] + "..."
         width, height = font.getlength(text) + 10, size + 8
         x = max(0.0, min((left + right - width) / 2, self.image.width - width))
-        y = max(0.0, top - height / 2)
+        middle = fruit.mask[:, fruit.mask.shape[1] // 2]  # a slanted fruit lies well below its box's top
+        y = max(0.0, top + (bottom - top) * int(middle.argmax()) / len(middle) - height / 2)
         draw = ImageDraw.Draw(self.image, "RGBA")
         draw.rounded_rectangle((x, y, x + width, y + height), radius=5, fill=(*_INK, 215))
         draw.text((x + width / 2, y + height / 2), text, fill="white", font=font, anchor="mm")

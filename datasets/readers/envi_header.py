@@ -98,6 +98,8 @@ def read_header(file: NamedFile) -> Header:
     text = content.decode("utf-16" if is_utf16 else "utf-8-sig", errors="replace")
     lines = [line.strip() for line in re.split(r"\r\n|\r|\n", text.replace("\0", "").strip("\x1a \t\r\n"))]
     first = next((line for line in lines if line and not line.startswith(";")), "")
+    if not content:
+        raise InputError("not_envi", f"{file.name} is empty. Copy it again.")
     if not first.upper().startswith("ENVI"):
         raise InputError(
             "not_envi",

@@ -46,7 +46,7 @@ def _standing_out(seen: Contrast, allowed: Mask, faintest: float) -> Mask:
     if not core.any():
         return core
     changes, tints = (plane[core] for plane in (seen.change, seen.tint))
-    strong = quantile(changes, 0.9)
+    strong = quantile(changes, 0.8)
     if strong < max(faintest, _FAINTEST_OF_BACKGROUND * seen.level):
         return np.zeros_like(core)
     changed &= (seen.change > _FAINTEST * strong) | (
@@ -60,7 +60,7 @@ def _standing_out(seen: Contrast, allowed: Mask, faintest: float) -> Mask:
         mask = changed & (coloured | black | (seen.lift > max(0.45 * strong, 0.5 * seen.level)))
         mask = made_whole(without_tinted_shade(seen, mask, black), changed)
     elif np.median(seen.lift[core & (seen.change >= 0.8 * strong)]) > 0:
-        mask = changed & (seen.lift > 0.2 * strong)
+        mask = changed & (seen.lift > 0.15 * strong)
     else:
         # Without colour, only sharpness tells a fruit from its shadow.
         levels = (max(share * strong, 0.2 * seen.level) for share in (0.2, 0.35, 0.5, 0.65, 0.8))

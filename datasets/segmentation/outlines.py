@@ -56,12 +56,12 @@ def trimmed(seen: Contrast, mask: Mask) -> Mask:
     mask = mask & (eroded(mask, 2) | (seen.change > _EDGE * nearby))
     # A bright fruit also lights up what lies around it: all round, unlike its own shaded side.
     for blob in blobs(mask, _LEAST_AREA):
-        window = tuple(slice(max(0, side.start - 1), side.stop + 1) for side in blob.window)
-        lift = seen.lift[window]
+        window = tuple(slice(max(0, side.start - 3), side.stop + 3) for side in blob.window)
+        lift, change = seen.lift[window], seen.change[window]
         own = Blob(blob.top - window[0].start, blob.left - window[1].start, blob.mask).on(lift.shape)
-        bright = quantile(lift[own], 0.75)
-        if bright > seen.level and np.mean(lift[own & ~eroded(own, 1)] < 0.25 * bright) > 0.6:
+        bright, outline = quantile(lift[own], 0.75), own & ~eroded(own, 1)
+        if bright > seen.level and outline.any() and np.mean(lift[outline] < 0.25 * bright) > 0.6:
             core = own & (depth(own) > _WIDEST_HALO * blob.radius)
-            kept = (core | (own & (lift > share * bright)) for share in (-np.inf, 0.15, 0.25, 0.35))
-            mask[window] &= ~own | sharpest(kept, lift)
+            kept = (core | (own & (change > share * bright)) for share in (0, 0.15, 0.25, 0.35))
+            mask[window] &= ~own | sharpest(kept, change)
     return mask
