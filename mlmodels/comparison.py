@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
+from numpy.typing import NDArray
 from pydantic import BaseModel, Field
 
 from datasets.problems import InputError
@@ -11,6 +12,7 @@ from mlmodels.metrics import percentile_interval, resampled_sums
 from mlmodels.report import Report, validation_results
 
 _MIN_SAMPLES_TO_DECIDE = 10
+_FLIPS = 4000
 
 
 class Standing(BaseModel):
@@ -63,7 +65,7 @@ def rank(reports: Sequence[Report], names: Sequence[str] | None = None) -> Ranki
     standings = []
     for index in order:
         interval = percentile_interval(resampled[:, index] - resampled[:, order[0]])
-        report = reports[index]
+        report, gaps = reports[index], losses[:, index] - losses[:, order[0]]
         standings.append(
             Standing(
                 index=index,
@@ -71,7 +73,7 @@ def rank(reports: Sequence[Report], names: Sequence[str] | None = None) -> Ranki
                 score=1 - errors[index] if by_class else errors[index],
                 behind=errors[index] - errors[order[0]],
                 behind_interval=interval,
-                clearly_behind=interval[0] > 0 and count >= _MIN_SAMPLES_TO_DECIDE,
+                clearly_behind=interval[0] > 0 and _beyond_chance(np.bincount(samples, gaps)),
                 fit_seconds=report.fit_seconds,
                 predict_seconds=report.predict_seconds,
                 size_bytes=report.size_bytes,
@@ -95,3 +97,11 @@ def rank(reports: Sequence[Report], names: Sequence[str] | None = None) -> Ranki
         clear_winner=len(standings) > 1 and not close,
         verdict=verdict,
     )
+
+
+def _beyond_chance(gaps: NDArray[np.floating]) -> bool:
+    """A sign-flip test of each fruit's gap. Resampling alone would call four lucky fruit a clear win."""
+    random, differing = np.random.default_rng(0), gaps[gaps != 0]
+    flipped = np.array([differing @ random.choice([-1, 1], len(differing)) for _ in range(_FLIPS)])
+    as_large = np.abs(flipped) >= differing.sum() * (1 - 1e-9)
+    return len(gaps) >= _MIN_SAMPLES_TO_DECIDE and bool(as_large.mean() < 0.05)

@@ -25,14 +25,15 @@ def figure_names(report: Report) -> dict[str, str]:
     return CLASS_FIGURES if report.classes else NUMBER_FIGURES
 
 
-def figure_text(name: str, value: float | None) -> str:
+def figure_text(name: str, value: float | None, rmse: float | None = None) -> str:
+    """A figure in the target's unit gets as many decimals as three digits of `rmse` take."""
     if value is None:
         return "–"
     if name in CLASS_FIGURES or name in SHARES:
-        return f"{value:.1%}"
+        return f"{value:.1%}".replace("-", "−")
     decimals = {"r": 3, "r2": 3, "rpd": 2}.get(name)
     if decimals is None:
-        decimals = int(np.clip(2 - np.floor(np.log10(abs(value))), 0, 6)) if value else 0
+        decimals = int(np.clip(2 - np.floor(np.log10(rmse or abs(value) or 1)), 0, 8))
     return f"{value:z.{decimals}f}".replace("-", "−")
 
 

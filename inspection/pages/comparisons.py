@@ -39,6 +39,6 @@ def _row(candidate: Candidate) -> dict[str, Any]:
     row: dict[str, Any] = {"candidate": candidate, "score": main_figure(validation, "validation")}
     if validation and (standing := candidate.standing):
         figure = "rmse" if validation.accuracy is None else "accuracy"
-        row["behind"] = figure_text(figure, standing.behind)
-        row["behind_interval"] = " to ".join(figure_text(figure, end) for end in standing.behind_interval)
+        gaps = (standing.behind, *standing.behind_interval)
+        row["behind"], row["low"], row["high"] = (figure_text(figure, gap, validation.rmse) for gap in gaps)
     return row

@@ -9,6 +9,7 @@ from mlmodels.metrics import Figures
 from mlmodels.report import Report, natural_order
 from mlmodels.report_tables import RMSE_NAMES, SHARES, figure_names, figure_text
 
+_ANSWER_PLOTS = ("predicted", "errors", "confusion")
 _TABLES = {
     "figures": "Figures",
     "confusion": "Confusion matrix",
@@ -31,9 +32,12 @@ class Shown:
 
 
 def shown(figures: Figures, name: str, title: str = "") -> Shown:
-    ends = [figure_text(name, end) for end in figures.confidence.get(name, ())]
-    guess = figure_text(name, figures.guess[name]) if name in figures.guess else ""
-    return Shown(title, figure_text(name, getattr(figures, name)), " to ".join(ends), guess)
+    def text(value: float | None) -> str:
+        return figure_text(name, value, figures.rmse)
+
+    interval = " to ".join(map(text, figures.confidence.get(name, ())))
+    guess = text(figures.guess[name]) if name in figures.guess else ""
+    return Shown(title, text(getattr(figures, name)), interval, guess)
 
 
 def main_figure(figures: Figures | None, part: str) -> Shown | None:
@@ -65,9 +69,10 @@ def report_context(stored: StoredReport, files: str) -> dict[str, Any]:
             for name, title in rows.items()
             if any(getattr(one, name) is not None for one in parts.values())
         ],
-        "plots": stored.plots,
+        "answer_plots": [plot for plot in stored.plots if plot.name.startswith(_ANSWER_PLOTS)],
+        "other_plots": [plot for plot in stored.plots if not plot.name.startswith(_ANSWER_PLOTS)],
         "by_attribute": _by_attribute(report),
-        "worst": [(miss, *_miss_in_words(miss)) for miss in stored.worst()],
+        "worst": [(miss, *_miss_in_words(miss, figures.rmse)) for miss in stored.worst()],
         "tables": [(name, _TABLES[name]) for name in stored.tables()],
         "settings": {
             in_words(name): f"{value:.4g}" for name, value in report.findings.get("settings", {}).items()
@@ -100,12 +105,10 @@ def _by_attribute(report: Report) -> list[dict[str, Any]]:
     return tables
 
 
-def _miss_in_words(miss: Miss) -> tuple[str, str, str]:
-    """The label, the answer, and how far off it was."""
+def _miss_in_words(miss: Miss, rmse: float | None) -> list[str]:
+    """The label, the answer, and the error or the probability that the label got."""
     case = miss.case
     if case.probabilities is not None:
-        return str(case.label), str(case.value), f"{case.probabilities[str(case.value)]:.0%}"
+        return [str(case.label), str(case.value), f"{1 - case.error:.0%}"]
     label, value = float(case.label), float(case.value)
-    error = figure_text("bias", value - label)
-    decimals = len(error.partition(".")[2])
-    return f"{label:.{decimals}f}", f"{value:.{decimals}f}", error if value < label else f"+{error}"
+    return [figure_text("bias", number, rmse) for number in (label, value, value - label)]

@@ -18,6 +18,7 @@ from mlmodels.registry import METHODS, Method
 from mlmodels.split_rule import STUDY_RULES, SplitRule
 
 _VARIED = ("preset", "band_selection")  # a comparison may try several values of these
+_ONLY_FOR_KIND = {"attribute": "attribute", "test_values": "attribute", "test_samples": "listed"}
 _NEW = "+new"  # no split's name can have a plus
 
 
@@ -69,6 +70,7 @@ class TrainingForm(forms.Form):
         self.rule = SchemaForm(SplitRule, data, prefix="split")
         for name in ("attribute", "fold_attribute"):
             self.rule.fields[name].widget = forms.Select(choices=[("", "–"), *targets])
+        self.rule.order_fields(["kind", "attribute", "test_values", "test_samples"])
         self.methods = [
             MethodChoice(method, self._options_form(method, data), method.name in self["method"].value())
             for method in offered
@@ -77,6 +79,8 @@ class TrainingForm(forms.Form):
     def _options_form(self, method: Method, data: QueryDict | None) -> SchemaForm:
         initial = self.initial.get("options") if [method.name] == self.initial["method"] else None
         form = SchemaForm(method.options, data, prefix=method.name, initial=initial)
+        for rarely_set in ("sound_class", "seed"):
+            form.fields[rarely_set] = form.fields.pop(rarely_set)
         if not method.options.PAPER:
             del form.fields["preset"]
         return form
@@ -88,9 +92,15 @@ class TrainingForm(forms.Form):
         if not all(part.is_valid() for part in parts):
             raise forms.ValidationError("Correct the marked options below.")
 
+    def _new_rule(self) -> dict[str, Any]:
+        """Less what was typed for another kind, whose fields are hidden by now."""
+        given = self.rule.given
+        kind = given.get("kind")
+        return {name: value for name, value in given.items() if _ONLY_FOR_KIND.get(name, kind) == kind}
+
     def shared_arguments(self) -> dict[str, Any]:
         given = self.cleaned_data
-        split = self.rule.given if given["split"] == _NEW else given["split"]
+        split = self._new_rule() if given["split"] == _NEW else given["split"]
         if isinstance(split, str) and split.startswith("+"):
             split = STUDY_RULES[split[1:]].model_dump()
         return {"dataset": self.dataset, "split": split} | {

@@ -10,7 +10,7 @@ _FLATTERS = "The search minimised this error, so it flatters: quote the figures 
 
 def plots(report: Report) -> Iterator[Plot]:
     findings = report.findings
-    error = amount("y", with_unit("RMSECV", report.target), zero=True)
+    error = amount("y", with_unit("RMSECV", report.target))
     if cars := findings.get("cars"):
         runs, run = range(1, len(cars["rmsecv"]) + 1), amount("x", "Monte Carlo run", whole=True, nice=False)
         kept = amount("y", "Bands kept", whole=True, zero=True)

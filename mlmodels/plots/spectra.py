@@ -52,14 +52,14 @@ def plots(report: Report) -> Iterator[Plot]:
     yield Plot(
         "spectra",
         "Mean spectra",
-        f"Of the training fruit in {groups}.",
+        f"The training fruit in {groups}.",
         lines(x, y, xs, before.groups, legend),
     )
     if after:
         yield Plot(
             "spectra_preprocessed",
             "Mean spectra after preprocessing",
-            f"Of the training fruit in {groups}, as the method sees them.",
+            f"The training fruit in {groups}, as the method sees them.",
             lines(x, amount("y", "Preprocessed value"), xs, after.groups, legend),
         )
 

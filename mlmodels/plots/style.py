@@ -44,6 +44,7 @@ _CONFIG = {
         "titleOrient": "left",
         "offset": 8,
         "symbolOpacity": 1,
+        "symbolStrokeWidth": 2,
         "aria": False,
     },
     "title": {"anchor": "start", "frame": "group", "fontSize": 12, "fontWeight": "normal", "aria": False},
@@ -103,6 +104,7 @@ def lines(
         for at, value in zip(xs, values, strict=True)
     ]
     colour = series(list(curves), title)
+    colour["legend"]["symbolSize"] = 500  # long enough to show the dashes
     dash = colour | {"scale": {"domain": list(curves), "range": _DASHES}}
     return layer(rows, {"type": "line"}, x=x, y=y, color=colour, strokeDash=dash)
 

@@ -48,7 +48,7 @@ def test_a_correction_is_tested_on_other_fruit_and_waits_to_be_promoted(api, mod
 
     on_all = created(post(api, "models/sugar@2/corrections", dataset="autumn"))
     assert (on_all["corrects"], on_all["correction"]["samples"]) == ("sugar@1", 30)
-    assert on_all["metrics"]["validation"]["rmse"] < 0.25
+    assert on_all["metrics"]["test"]["rmse"] < 0.25
 
 
 def test_what_cannot_be_scored_or_corrected_is_refused_with_the_cause(api, model):
