@@ -18,6 +18,8 @@ from mlmodels.chemometrics.versions import Components, Version
 SEARCH_ROWS, SEARCH_ROWS_A_FRUIT, BLOCK_ROWS = 800, 12, 500
 # Full trust in the evidence would pick one winner, and on a few hundred fruit the winner is partly luck.
 TRUST = 2
+# Fewer fruit cannot rank preprocessings alone, so each of their labels counts as evidence in the search.
+FEW_FRUIT = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +44,8 @@ class Search:
         self.candidates: list[Candidate] = []
         self._centre = rows.responses.mean(0)
         self._sample = rows.at_most(SEARCH_ROWS, per_fruit=SEARCH_ROWS_A_FRUIT)
-        self._blocks = _blocks(self._sample.fruit)
+        self._units = self._sample.fruit if rows.fruit.max() + 1 >= FEW_FRUIT else self._sample.labels
+        self._blocks = _blocks(self._units)
 
     def add(self, versions: Iterable[Version], progress: Progress) -> None:
         sample, versions = self._sample, list(versions)
@@ -53,7 +56,7 @@ class Search:
             for covariance in gp.COVARIANCES:
                 points = components.scores @ covariance.stretch(components.variances)
                 losses, residuals = evidence(covariance, [(points[b], responses[b]) for b in self._blocks])
-                losses *= sample.weights.mean()  # more views of a fruit are not more evidence
+                losses *= (self._units.max() + 1) / len(sample)  # more views are not more evidence
                 shares = softmax(-losses)
                 residuals = np.tensordot(shares, residuals, 1).ravel()
                 self.candidates.append(Candidate(version, covariance, shares @ losses, shares, residuals))
@@ -65,11 +68,11 @@ class Search:
     def ensemble(self, size: int, progress: Progress) -> Ensemble:
         rows = self.rows
         losses = np.array([candidate.loss for candidate in self.candidates])
-        shares = softmax(-TRUST * losses / np.sqrt(self._sample.weights.sum()))
+        shares = softmax(-TRUST * losses / np.sqrt(self._units.max() + 1))
         picks = _herd(np.stack([candidate.residuals for candidate in self.candidates]), shares, size)
         chosen, counts = np.unique(picks, return_counts=True)
-        # Where the search saw the rows only in parts, its noises and weights suit a smaller set.
-        saw_all = len(self._blocks[0]) == len(rows)
+        # The search's noises and weights hold only if it saw all rows at once, and no fruit twice.
+        saw_all = len(self._blocks[0]) == len(rows) == rows.fruit.max() + 1
         fitted, held_out = [], []
         for done, index in enumerate(chosen):
             progress(done / len(chosen), "Fitting the best")
@@ -93,14 +96,14 @@ class Search:
 
 
 def shares_by_error(held_out: Floats, rows: Rows) -> Floats:
-    """Weights for (models, rows, outputs). More fruit make a small lead in error count for more."""
+    """Weights for (models, rows, outputs). More labels make a small lead in error count for more."""
     errors = np.square(held_out - rows.responses).sum(2) @ rows.weights
-    return softmax(-np.log(errors + 1e-300) * np.sqrt(rows.weights.sum()) * TRUST / 2)
+    return softmax(-np.log(errors + 1e-300) * np.sqrt(rows.labels.max() + 1) * TRUST / 2)
 
 
-def _blocks(fruit: Indices) -> list[Indices]:
-    """Groups of rows that hold no fruit twice."""
-    repeats = repeat_numbers(fruit)
+def _blocks(units: Indices) -> list[Indices]:
+    """Groups of rows that hold no unit twice."""
+    repeats = repeat_numbers(units)
     layers = (np.flatnonzero(repeats == repeat) for repeat in range(repeats.max() + 1))
     return [
         layer[start :: -(-len(layer) // BLOCK_ROWS)]

@@ -56,6 +56,7 @@ class Covariance:
 COVARIANCES = (
     Covariance("linear"),
     Covariance("gaussian", 0.03),
+    Covariance("gaussian", 0.02, levelled=8),
     Covariance("laplacian", 0.05, power=1, levelled=2),
     Covariance("laplacian", 0.05, power=1, levelled=5),
     Covariance("powered exponential", 0.05, power=1.5, levelled=5),
@@ -65,7 +66,7 @@ COVARIANCES = (
 def evidence(covariance: Covariance, blocks: list[tuple[Floats, Floats]]) -> tuple[Floats, Floats]:
     """For each noise: the negative log marginal likelihood, and the leave-one-out residuals.
 
-    A block is points and their responses. No fruit may be in one twice, or its copy would explain it.
+    A block is points and their responses. No label may be in one twice, or its copy would explain it.
     """
     squares, log_determinants, residuals = np.zeros(len(NOISES)), np.zeros(len(NOISES)), []
     for points, responses in blocks:

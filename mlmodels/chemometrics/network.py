@@ -76,8 +76,12 @@ class _Run:
             for batch in torch.from_numpy(random.permutation(len(rows))).split(options.batch_size):
                 progress((epoch - 1) / epochs, f"Epoch {epoch} of {epochs}")
                 optimiser.zero_grad()
+                spectra, labels = inputs[batch], wanted[batch]
+                if options.mixup:  # Zhang and others, 2018. Spectra blend much as their chemistry does.
+                    shares = torch.from_numpy(random.random((len(batch), 1)))
+                    spectra, labels = (one.lerp(one.roll(1, 0), shares) for one in (spectra, labels))
                 with torch.enable_grad():
-                    loss = self._loss(network(inputs[batch]), wanted[batch])
+                    loss = self._loss(network(spectra), labels)
                 loss.backward()
                 nn.utils.clip_grad_norm_(weights, 1.0)
                 optimiser.step()

@@ -49,6 +49,11 @@ class Rows:
         return 1 / np.bincount(self.fruit)[self.fruit]
 
     @cached_property
+    def labels(self) -> Indices:
+        """Each row's label, numbered from 0. Views of a fruit share one, but its timepoints may not."""
+        return np.unique([self.fruit, self.targets], axis=1, return_inverse=True)[1]
+
+    @cached_property
     def folds(self) -> Indices:
         """Each row's fold. Fruit are dealt out in order of target, so that every fold spans its range."""
         counts = np.bincount(self.fruit)

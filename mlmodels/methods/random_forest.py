@@ -6,7 +6,7 @@ from sklearn.ensemble import RandomForestRegressor
 from mlmodels.cases import Progress
 from mlmodels.chemometrics.calibration import calibrate_on_folds
 from mlmodels.chemometrics.fitting import on_rows
-from mlmodels.chemometrics.layers import MAX_TREE_DEPTH, Forest
+from mlmodels.chemometrics.layers import MAX_TREE_DEPTH, Arrays, Forest, Linear
 from mlmodels.chemometrics.operators import Floats
 from mlmodels.chemometrics.predictor import SpectralPredictor, apply, build
 from mlmodels.chemometrics.preprocessing import Fold, Preprocessed
@@ -24,14 +24,26 @@ _TREES_AT_ONCE = 15
 def fit(rows: Rows, options: RandomForestOptions, progress: Progress) -> SpectralPredictor:
     preprocessed = Preprocessed(rows, options, part(progress, 0, 0.3))
 
+    def layers(features: Floats, rows: Rows, trees: int, progress: Progress) -> list[Arrays]:
+        if options.projection != "pls":
+            return [as_layer(grow(features, rows, trees, progress))]
+        widen = _with_linear_answers(features, rows)
+        return [widen, as_layer(grow(apply([widen], features), rows, trees, progress))]
+
     def held_out(fold: Fold) -> Floats:
         trees = min(options.trees, CALIBRATION_TREES)
-        small = grow(fold.training_features, fold.training, trees, part(progress, 0.3, 0.3))
-        return apply([as_layer(small)], fold.held_out_features)
+        small = layers(fold.training_features, fold.training, trees, part(progress, 0.3, 0.3))
+        return apply(small, fold.held_out_features)
 
     calibration = calibrate_on_folds(preprocessed.folds, held_out) if rows.class_count else None
-    forest = as_layer(grow(preprocessed.features, rows, options.trees, part(progress, 0.3, 1)))
-    return SpectralPredictor([[*preprocessed.chain, forest]], calibration, preprocessed.findings)
+    forest = layers(preprocessed.features, rows, options.trees, part(progress, 0.3, 1))
+    return SpectralPredictor([[*preprocessed.chain, *forest]], calibration, preprocessed.findings)
+
+
+def _with_linear_answers(scores: Floats, rows: Rows) -> Linear:
+    """Adds PLS's own answers to its scores. Trees cut one axis at a time, so they follow a sum badly."""
+    weight = np.hstack([np.eye(scores.shape[1]), np.linalg.lstsq(scores, rows.responses)[0]])
+    return Linear(weight=weight, bias=np.zeros(weight.shape[1]))
 
 
 def grow(features: Floats, rows: Rows, trees: int, progress: Progress) -> RandomForestRegressor:

@@ -16,9 +16,10 @@ _SCATTER = "Scatter correction: SNV, MSC or vector normalisation. `auto` tries n
 _FILTER = "Savitzky-Golay filter. `auto` tries none and both derivatives."
 _PROJECTION = "Replace the bands by their PCA or PLS scores."
 _SELECTION = "How to choose bands. `union` keeps those of both CARS and SPA."
+_MIXUP = "Train on random blends of two spectra, and of their labels."
 
 _AS_MEASURED = {"scatter": "none", "filter": "none", "projection": "none"}
-_PLAIN_TRAINING = {"early_stopping": False, "weight_decay": 0}
+_PLAIN_TRAINING = {"early_stopping": False, "weight_decay": 0, "mixup": False}
 
 
 class BandOptions(Options):
@@ -123,6 +124,7 @@ class NetworkOptions(PreprocessingOptions):
     batch_size: int = Field(64, ge=1, le=20000, description="Spectra in each step.")
     optimiser: Literal["adam", "momentum"] = Field("adam", description="Adam, or descent with momentum 0.9.")
     weight_decay: float = Field(0.001, ge=0, le=1, description="The L2 penalty on the weights.")
+    mixup: bool = Field(False, description=_MIXUP)
     early_stopping: bool = Field(
         True, description="Find the best epoch on a fifth of the fruit, then train that long on all of them."
     )
@@ -162,6 +164,8 @@ class Cnn1dOptions(NetworkOptions):
         "learning_rate": 0.0005,
         "epochs": 500,
     }
+
+    mixup: bool = Field(True, description=_MIXUP)
 
 
 def _method(
