@@ -33,6 +33,14 @@ def sent_files(request: HttpRequest, field: str) -> list[HashedFile]:
     return [file.hashed for file in request.FILES.getlist(field) if isinstance(file, ReceivedFile)]
 
 
+def require_valid(form: BaseForm) -> dict[str, Any]:
+    """For a form that is not shown again, inside `refusal_shown`."""
+    if not form.is_valid():
+        faults = (f"{form[name].label}: {errors[0]}" for name, errors in form.errors.items())
+        raise InputError("invalid", " ".join(faults) or "The form is empty.")
+    return form.cleaned_data
+
+
 @contextmanager
 def refusal_shown(request: HttpRequest, form: BaseForm | None = None) -> Iterator[None]:
     """Puts a service's refusal on the form, or else at the top of the next page, and carries on."""

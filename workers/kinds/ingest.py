@@ -72,7 +72,8 @@ def _read(job: RunningJob) -> None:
             replaced = [scan.overlay_id, scan.preview_id]
             scan.calibration = _stored(calibration, scan, pixels)
             naming = naming_of(scan).with_name(scan.dataset, scan.name)
-            scan.view, scan.timepoint = naming.view, naming.timepoint
+            # A pattern set for a later batch need not fit this name.
+            scan.view, scan.timepoint = naming.view or scan.view, naming.timepoint or scan.timepoint
             fruit, lost = replace_fruit(scan=scan, found=found, spectra=surveyed.mean_spectra)
             checks = [*surveyed.checks, *lost, *name_found_fruit(scan=scan, fruit=fruit, user=job.row.created_by)]
             scan.checks, scan.notes = [asdict(check) for check in checks], pixels.notes

@@ -1,0 +1,70 @@
+"""A dataset's scans as a gallery, with what needs a person's attention first."""
+
+from django.contrib import messages
+from django.db.models import Count, Q, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.template.defaultfilters import pluralize
+from django.views.decorators.http import require_POST
+
+from inspection.access import dataset_for, user_of
+from inspection.models import Dataset, Role, Scan, Status
+from inspection.models.job import UNFINISHED
+from inspection.pages.helpers import dataset_page, page_of, refusal_shown, require_valid
+from inspection.pages.references_form import ReferencesForm
+from inspection.services import lookalikes
+from inspection.services.scans import segment_all
+
+_NEEDS_ATTENTION = ~Q(checks=[]) | Q(job__status__in=[Status.FAILED, Status.CANCELLED])
+
+
+def _listed(request: HttpRequest, dataset: Dataset) -> QuerySet[Scan]:
+    rows = dataset.scans.all()
+    if "attention" in request.GET:
+        rows = rows.filter(_NEEDS_ATTENTION)
+    if text := request.GET.get("q", "").strip():
+        showing = dataset.observations.current().filter(sample__code__icontains=text)
+        rows = rows.filter(Q(name__icontains=text) | Q(pk__in=showing.values("scan")))
+    return rows
+
+
+def scans(request: HttpRequest, name: str) -> HttpResponse:
+    dataset = dataset_for(user_of(request), name)
+    page = page_of(request, _listed(request, dataset).select_related("job").order_by("-pk"), 60)
+    fruit = dataset.observations.filter(retired=False, scan__in=[scan.pk for scan in page])
+    counts = {row["scan"]: row for row in fruit.values("scan").annotate(all=Count("pk"), named=Count("sample"))}
+    return dataset_page(
+        request,
+        dataset,
+        "dataset",
+        "scans/list.html",
+        page=page,
+        tiles=[(scan, counts.get(scan.pk)) for scan in page],
+        attention=dataset.scans.filter(_NEEDS_ATTENTION).count(),
+        unread=dataset.jobs.filter(kind="ingest", status__in=UNFINISHED).count(),
+        lookalikes=lookalikes.lookalikes(dataset),
+        form=ReferencesForm(request, dataset),
+    )
+
+
+@require_POST
+def segment_listed(request: HttpRequest, name: str) -> HttpResponse:
+    dataset = dataset_for(user_of(request), name, Role.EDITOR)
+    with refusal_shown(request):
+        require_valid(form := ReferencesForm(request, dataset))
+        count = segment_all(scans=_listed(request, dataset), sent=form.sent(), user=user_of(request))
+        messages.success(request, f"Reading {count} scan{pluralize(count)} again. Codes and labels stay.")
+    return redirect(dataset)
+
+
+@require_POST
+def settle_lookalikes(request: HttpRequest, name: str) -> HttpResponse:
+    dataset = dataset_for(user_of(request), name, Role.EDITOR)
+    with refusal_shown(request):
+        if "group" in request.POST:
+            lookalikes.group_lookalikes(dataset=dataset, user=user_of(request))
+            messages.success(request, "Each group is now one sample.")
+        elif "distinct" in request.POST:
+            lookalikes.confirm_distinct(dataset=dataset)
+            messages.success(request, "They stay separate samples.")
+    return redirect(dataset)

@@ -1,0 +1,95 @@
+"""The upload page. Its script (upload.js) sends one capture at a time; without it the form sends them all."""
+
+import re
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_POST
+
+from datasets.archives import is_zip
+from datasets.name_pattern import pattern_fields, read_name
+from datasets.problems import InputError
+from inspection.access import dataset_for, one_of, user_of
+from inspection.models import Dataset, Role
+from inspection.pages.helpers import dataset_page, refusal_shown
+from inspection.pages.references_form import ReferencesForm
+from inspection.services import batches
+from inspection.services.datasets import change_dataset
+from inspection.services.naming import AUTO, PLACE_LENGTH, Naming, read_codes
+from inspection.services.uploads import clean_file_name
+
+
+class UploadForm(ReferencesForm):
+    name_pattern = forms.CharField(
+        required=False,
+        widget=forms.TextInput({"placeholder": "{sample}_{timepoint}_{view}"}),
+        help_text="Reads codes out of file names. Other fields, as in {variety}/{sample}, become labels.",
+    )
+    view = forms.CharField(max_length=PLACE_LENGTH, required=False, help_text="Such as front. For all these scans.")
+    timepoint = forms.CharField(max_length=PLACE_LENGTH, required=False, help_text="Such as 24h.")
+    number_trays = forms.BooleanField(
+        required=False, label="Number fruit after their scan", help_text="tray7-1, tray7-2 and so on."
+    )
+    share_references = forms.BooleanField(required=False)
+    samples = forms.CharField(required=False, strip=False, label="Codes", help_text="For one tray: A1, A2, A3")
+
+    def naming(self) -> Naming:
+        given = self.cleaned_data
+        samples = read_codes([given["samples"]]) or ([AUTO] if given["number_trays"] else [])
+        return Naming(samples, given["view"], given["timepoint"])
+
+
+def upload(request: HttpRequest, name: str) -> HttpResponse:
+    dataset = dataset_for(user_of(request), name, Role.EDITOR)
+    form = UploadForm(request, dataset, initial={"name_pattern": dataset.scan_settings.get("name_pattern")})
+    outcomes: list[batches.Outcome] = []
+    if form.is_valid():
+        with refusal_shown(request, form):
+            outcomes = _add(request, dataset, form)
+    if request.headers.get("HX-Request"):
+        return render(request, "scans/outcomes.html", {"dataset": dataset, "outcomes": outcomes, "form": form})
+    return dataset_page(request, dataset, "upload", "scans/upload.html", form=form, outcomes=outcomes)
+
+
+def _add(request: HttpRequest, dataset: Dataset, form: UploadForm) -> list[batches.Outcome]:
+    pattern = form.cleaned_data["name_pattern"] or None
+    if pattern != dataset.scan_settings.get("name_pattern"):
+        change_dataset(dataset=dataset, scan_settings={"name_pattern": pattern})
+    return batches.add_batch(
+        dataset=dataset,
+        sent=form.sent(),
+        naming=form.naming(),
+        share_references=form.cleaned_data["share_references"],
+        user=user_of(request),
+    )
+
+
+@require_POST
+def preview(request: HttpRequest, name: str) -> HttpResponse:
+    """How the chosen files will be read, from their names alone."""
+    dataset = dataset_for(user_of(request), name, Role.EDITOR)
+    shares = "share_references" in request.POST
+    chosen = {clean_file_name(one): index for index, one in enumerate(re.split(r"\r?\n", request.POST.get("names", "")))}
+    grouping = batches.plan(list(chosen), share_references=shares)
+    pattern, fields, refusal = request.POST.get("name_pattern", "").strip(), [], ""
+    try:
+        fields = pattern_fields(pattern) if pattern else []
+    except InputError as error:
+        refusal = error.detail
+    rows = [
+        {
+            "capture": capture,
+            "files": [(chosen[file], file.rpartition("/")[2]) for file in capture.files],
+            "is_zip": is_zip(capture.name),
+            "reading": list((read_name(pattern, capture.name) or {}).items()) if fields else None,
+        }
+        for capture in grouping.captures
+    ]
+    context = {"grouping": grouping, "rows": rows, "refusal": refusal, "shares": shares}
+    return render(request, "scans/plan.html", {"dataset": dataset, "has_zips": any(map(is_zip, chosen)), **context})
+
+
+def outcome(request: HttpRequest, name: str, pk: int) -> HttpResponse:
+    dataset = dataset_for(user_of(request), name)
+    return render(request, "scans/outcome.html", {"dataset": dataset, "scan": one_of(dataset.scans.all(), pk)})

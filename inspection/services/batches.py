@@ -1,0 +1,80 @@
+"""A dropped folder: which captures it holds, and adding them all."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from os.path import commonprefix
+from pathlib import PurePosixPath
+
+from django.contrib.auth.models import User
+
+from datasets.archives import is_zip
+from datasets.captures import REFERENCE_ROLES, CaptureGroup, Grouping, LooseReference, group_captures
+from datasets.problems import InputError
+from inspection.models import Dataset, Scan
+from inspection.services.intake import Sent, unpacked
+from inspection.services.naming import AUTO, Naming
+from inspection.services.scans import add_scan
+
+
+@dataclass(frozen=True)
+class Outcome:
+    name: str
+    scan: Scan | None = None
+    is_new: bool = False
+    refusal: str = ""
+
+
+def plan(names: Sequence[str], *, share_references: bool) -> Grouping:
+    """From names alone. A zip is listed as one capture, since only unpacking tells what it holds."""
+    found = group_captures([name for name in names if not is_zip(name)])
+    captures = [_served(one, found.references) if share_references else one for one in found.captures]
+    zips = [CaptureGroup(name, (name,)) for name in names if is_zip(name)]
+    return replace(found, captures=captures + zips)
+
+
+def _served(capture: CaptureGroup, loose: Sequence[LooseReference]) -> CaptureGroup:
+    """Each day's folder may have its own white, so the nearest in the tree serves."""
+    if capture.has_references or capture.problem:
+        return capture
+
+    def distance(reference: LooseReference) -> tuple[int, int]:
+        folders = PurePosixPath(reference.name).parent.parts
+        shared = len(commonprefix([folders, PurePosixPath(capture.name).parent.parts]))
+        return -shared, len(folders)
+
+    for role in REFERENCE_ROLES:
+        offered = [one for one in loose if one.role == role]
+        nearest = [one for one in offered if distance(one) == min(map(distance, offered))]
+        if len(nearest) > 1:
+            detail = f"Both {nearest[0].name} and {nearest[1].name} could serve this scan. Leave one out."
+            return replace(capture, problem=InputError("ambiguous_files", detail))
+        if nearest:
+            has_white = capture.has_references or role == "white"
+            capture = replace(capture, files=capture.files + nearest[0].files, has_references=has_white)
+    return capture
+
+
+def add_batch(
+    *, dataset: Dataset, sent: Sent, naming: Naming, share_references: bool, user: User
+) -> list[Outcome]:
+    """One bad capture stops no other. References in `sent` serve the captures that have none."""
+    with unpacked(sent) as opened:
+        by_name = {file.name: file for file in opened.files}
+        captures = plan(list(by_name), share_references=share_references).captures
+        if len(by_name) < len(opened.files) or not captures:
+            opened.capture()  # names the cause, or finds the one capture that names alone did not
+            captures = [CaptureGroup(opened.files[0].name, tuple(by_name))]
+        if len(captures) > 1 and naming.samples not in ([], [AUTO]):
+            raise InputError("several_captures", f"These are {len(captures)} scans, and codes are for one.")
+        outcomes = []
+        for capture in captures:
+            files = [by_name[name] for name in capture.files]
+            one = Sent(files) if capture.has_references else replace(opened, files=files)
+            try:
+                if capture.problem and capture.problem.code == "ambiguous_files":
+                    raise capture.problem
+                scan, is_new = add_scan(dataset=dataset, sent=one, naming=naming, user=user)
+                outcomes.append(Outcome(capture.name, scan, is_new))
+            except InputError as error:
+                outcomes.append(Outcome(capture.name, refusal=error.detail))
+    return outcomes
