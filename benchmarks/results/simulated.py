@@ -1,5 +1,6 @@
 """Default sstn on simulated trays: trained on 180 fruit, and tested on trays from fresh seeds."""
 
+import sys
 import tempfile
 import time
 from collections import defaultdict
@@ -15,21 +16,25 @@ from mlmodels.prediction import Result
 from mlmodels.splits import SplitRule, assign_sides
 from mlmodels.training import train
 
-TRAINING_SEEDS, TRAINING_FRUIT = range(100, 123), 180
+TRAINING_SEEDS, TRAINING_FRUIT = range(1100, 1123), 180
 FRESH_SEEDS = range(5000, 5030)
 
 
-def main() -> None:
+def main(seed: int = 0) -> None:
+    """Another `seed` gives other trays, both to train and to test on, and other starting weights."""
+    training_seeds, fresh_seeds = (
+        range(one.start + 100 * seed, one.stop + 100 * seed) for one in (TRAINING_SEEDS, FRESH_SEEDS)
+    )
     with tempfile.TemporaryDirectory() as folder:
-        cases = list(islice(simulated_cases(TRAINING_SEEDS, Path(folder)), TRAINING_FRUIT))
+        cases = list(islice(simulated_cases(training_seeds, Path(folder)), TRAINING_FRUIT))
         sides = assign_sides(SplitRule(test_fraction=0), DEFECT, cases, {})
         started = time.process_time()
-        model, _ = train(TrainingSet(DEFECT, cases, sides), "sstn", {}, quietly)
+        model, _ = train(TrainingSet(DEFECT, cases, sides), "sstn", {"seed": seed}, quietly)
         seconds = time.process_time() - started
     right, in_domain, inside, peaks = [], [], defaultdict(list), defaultdict(list)
-    for seed in FRESH_SEEDS:
+    for fresh in fresh_seeds:
         with tempfile.TemporaryDirectory() as folder:
-            tray, scan = scanned_tray(seed, Path(folder))
+            tray, scan = scanned_tray(fresh, Path(folder))
             for result in model.predict(scan).results:
                 label = truth_of(result.fruit, tray).label
                 right.append(result.value == label)
@@ -54,4 +59,4 @@ def _peaks_in_a_defect(result: Result, tray: Tray) -> bool:
 
 
 if __name__ == "__main__":
-    main()
+    main(*map(int, sys.argv[1:]))

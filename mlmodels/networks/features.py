@@ -4,6 +4,7 @@ import numpy as np
 import scipy.linalg
 import torch
 from numpy.typing import NDArray
+from scipy import ndimage
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -17,13 +18,14 @@ _BANDS_AT_ONCE = 16
 _FITTING_PIXELS = 40_000
 _NOISE_FLOOR = 1e-4  # of the mean noise, so that a band that never varies is not blown up
 _MOST_DEVIATIONS = 10.0  # one odd pixel must not decide a fruit
+_MOST_BLEMISH = 0.2  # or glints would set the channel's scale
 
 
 class PixelFeatures(nn.Module):
     """Corrects each spectrum, projects it on MNF components (Green and others, 1988) and standardises it.
 
-    SNV removes a pixel's level and contrast, so they come back as two channels. A third is the outline.
-    Everything off the fruit is zero.
+    SNV removes a pixel's level and contrast, so they come back as two channels. A third is its level against
+    the fruit's shading, and a fourth is the outline. Everything off the fruit is zero.
     """
 
     derivative: Tensor
@@ -34,7 +36,7 @@ class PixelFeatures(nn.Module):
     def __init__(self, bands: int, components: int, *, snv: bool) -> None:
         super().__init__()
         self.snv, self.components = snv, min(components, bands)
-        self.channels = (self.components or bands) + 3 * snv
+        self.channels = (self.components or bands) + 4 * snv
         self.register_buffer("derivative", torch.zeros((0, 0) if snv else (bands, bands)))
         self.register_buffer("projection", torch.zeros(bands, self.components))
         self.register_buffer("mean", torch.zeros(self.channels))
@@ -54,7 +56,9 @@ class PixelFeatures(nn.Module):
         level = pixels.mean(1, keepdim=True)
         centred = pixels - level
         contrast = torch.linalg.vector_norm(centred, dim=1, keepdim=True) / pixels.shape[1] ** 0.5
-        return centred / contrast.clamp(min=_TINY), torch.cat([level, contrast, torch.ones_like(level)], 1)
+        blemish = torch.from_numpy(_blemish(level.cpu().numpy(), square.inside)).to(level)
+        aside = torch.cat([level, contrast, blemish, torch.ones_like(level)], 1)
+        return centred / contrast.clamp(min=_TINY), aside
 
     def standardise(self, corrected: Tensor, aside: Tensor) -> Tensor:
         standard = torch.addcmul(-self.mean * self.factor, self._channels(corrected, aside), self.factor)
@@ -105,14 +109,26 @@ class PixelFeatures(nn.Module):
     ) -> tuple[Tensor, Tensor, Tensor]:
         """Some corrected pixels of every fruit, the pixel next to each, and their channels kept aside."""
         parts = []
-        for pixels, inside in squares:
-            first = random.permutation(len(pixels))[: -(-count // len(squares))]
-            places = np.flatnonzero(inside)
-            touching = np.append(np.diff(places) == 1, False)
-            corrected, aside = self.correct(Square(pixels[np.r_[first, first + touching[first]]], inside))
-            parts.append((*corrected.chunk(2), aside[: len(first)]))
+        for square in squares:
+            some = random.permutation(len(square.pixels))[: -(-count // len(squares))]
+            touching = np.append(np.diff(np.flatnonzero(square.inside)) == 1, False)
+            corrected, aside = self.correct(square)
+            parts.append((corrected[some], corrected[some + touching[some]], aside[some]))
         spectra, neighbours, aside = map(torch.cat, zip(*parts, strict=True))
         return spectra, neighbours, aside
+
+
+def _blemish(level: NDArray[np.float32], inside: NDArray[np.bool_]) -> NDArray[np.float64]:
+    """How much lighter or darker each pixel is than a smooth, rounded fruit would be there.
+
+    A bruise often does little but darken, and by far less than curvature does.
+    """
+    down, right = np.array(np.nonzero(inside)) / len(inside) - 0.5
+    depth = ndimage.distance_transform_edt(np.pad(inside, 1))[1:-1, 1:-1][inside] / len(inside)
+    dome = [np.ones_like(down), down, right, down**2, down * right, right**2]
+    shapes = np.column_stack([*dome, np.exp(-32 * depth), np.exp(-11 * depth)])  # the last two are the rim
+    unexplained = level - shapes @ np.linalg.lstsq(shapes, level)[0]
+    return np.clip(unexplained / (np.abs(level).mean() + _TINY), -_MOST_BLEMISH, _MOST_BLEMISH)
 
 
 def _mnf(spectra: Tensor, differences: Tensor, count: int) -> Tensor:

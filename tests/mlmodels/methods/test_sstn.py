@@ -6,6 +6,7 @@ import torch
 from scipy.signal import savgol_filter
 
 from benchmarks.labelled_fruit import DEFECT, quietly
+from datasets.fruit import Crop
 from datasets.problems import InputError
 from datasets.simulator import simulate_tray
 from mlmodels import shelf
@@ -13,7 +14,7 @@ from mlmodels.accepts import Alignment
 from mlmodels.cases import TrainingSet
 from mlmodels.registry import method_named
 from mlmodels.training import train
-from tests.mlmodels.orchard import case_of, fitted, orchard
+from tests.mlmodels.orchard import WAVELENGTHS, case_of, fitted, flesh, orchard
 
 
 def simulated(seeds, bands, classes=None):
@@ -44,6 +45,22 @@ def test_defaults_name_and_find_the_defects_of_fresh_simulated_fruit():
     assert np.mean(right) >= 0.9
     assert np.mean(inside) >= 0.85
     assert np.median(sound) < 0.05
+
+
+def test_a_bruise_that_only_darkens_is_told_from_curvature_and_uneven_light():
+    random, (down, right) = np.random.default_rng(0), np.mgrid[-1:1:30j, -1:1:26j]
+    mask, cases = np.hypot(down, right) < 1, []
+    for number in range(90):
+        light = random.uniform(0.8, 1.2) + random.normal(0, 0.1) * down + random.normal(0, 0.1) * right
+        light *= 0.5 + 0.5 * np.sqrt(np.maximum(0, 1 - down**2 - right**2))
+        spot = np.hypot(down - random.uniform(-0.5, 0.5), right - random.uniform(-0.5, 0.5)) < 0.25
+        values = (light * (1 - 0.1 * spot * (number % 2)))[..., None] * flesh(random, 10, 0)
+        values += random.normal(0, 0.005, values.shape)
+        crop = Crop(values.astype(np.float32), mask, mask, WAVELENGTHS, "reflectance")
+        cases.append(case_of(crop, f"F{number}", ("sound", "bruised")[number % 2]))
+    sides = {case.sample: "train" if number < 50 else "test" for number, case in enumerate(cases)}
+    _, report = train(TrainingSet(DEFECT, cases, sides), "sstn", {"side": 24}, quietly)
+    assert report.metrics.test.accuracy >= 0.9
 
 
 def test_the_paper_preset_is_the_studys_network_on_the_studys_input():
