@@ -1,0 +1,58 @@
+import hashlib
+
+from django.contrib.auth.models import User
+
+from inspection.models import Scan
+from tests.inspection.trays import SCANS, contents, post
+
+
+def start(api, name, size):
+    return api.post("/api/v1/uploads/", {"name": name, "size": size}, format="json")
+
+
+def append(api, upload, offset, piece):
+    headers = {"Upload-Offset": str(offset)}
+    return api.patch(upload["url"], piece, content_type="application/offset+octet-stream", headers=headers)
+
+
+def test_a_capture_sent_in_pieces_becomes_a_scan(api, dataset):
+    ids = []
+    for name, content in contents().items():
+        upload = start(api, f"monday/{name}", len(content)).json()
+        append(api, upload, 0, content[:100])
+        assert api.post(SCANS, {"uploads": [upload["id"]]}, format="json").json()["code"] == "upload_unfinished"
+        assert append(api, upload, 0, content[:100]).json()["code"] == "wrong_offset"
+        assert api.head(upload["url"])["Upload-Offset"] == "100"
+        assert append(api, upload, 100, content[100:]).json()["sha256"] == hashlib.sha256(content).hexdigest()
+        ids.append(upload["id"])
+    scan = api.post(SCANS, {"uploads": ids}, format="json").json()
+    assert (scan["name"], scan["units"], len(scan["observations"])) == ("monday/tray", "reflectance", 6)
+
+
+def test_an_upload_takes_no_more_than_was_announced_or_allowed(api, settings):
+    upload = start(api, "a.raw", 10).json()
+    assert append(api, upload, 0, bytes(11)).status_code == 413
+    assert api.get(upload["url"]).json()["offset"] == 0
+    settings.BRIXEL_MAX_UPLOAD_BYTES = 1000
+    assert start(api, "a.raw", 1001).status_code == 413
+    assert post(api, contents()).json()["code"] == "too_large"
+
+
+def test_an_upload_is_its_senders_alone(api, api_of):
+    upload = start(api, "a.raw", 10).json()
+    assert append(api_of(User.objects.create_user("eve")), upload, 0, bytes(10)).status_code == 404
+
+
+def test_a_form_that_breaks_off_stores_nothing(api, dataset):
+    body = b'--x\r\nContent-Disposition: form-data; name="file"; filename="a.npy"\r\n\r\nhalf of it'
+    response = api.post(SCANS, body, content_type="multipart/form-data; boundary=x")
+    assert (response.status_code, response.json()["code"]) == (400, "incomplete_upload")
+    assert not Scan.objects.exists()
+
+
+def test_an_idempotency_key_repeats_its_answer_and_serves_no_other_request(api, dataset):
+    key = {"Idempotency-Key": "tray-1"}
+    first, second = post(api, contents(), headers=key), post(api, contents(), headers=key)
+    assert (second.status_code, second.json()) == (201, first.json())
+    assert post(api, contents("other", 2), headers=key).json()["code"] == "idempotency_key_reused"
+    assert Scan.objects.count() == 1
