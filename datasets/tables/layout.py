@@ -91,6 +91,8 @@ def _label_header(head: list[Line], widths: list[int], options: TableOptions) ->
             named.append((widths[at] * 2 <= usual, min(known), -widths[at], at))
     if named and min(named)[1] < words.WEAKEST_CODE:
         return min(named)[-1]
+    if usual == 2:  # a heading over the second column alone is a header whose code column is unnamed
+        widths = [width + (not cells[0].strip()) for width, (_, cells) in zip(widths, head, strict=True)]
     full = (at for at, width in enumerate(widths) if width >= max(usual - 1, min(usual, 2)))
     return next((at for at in full if not head[at][1][0].strip().endswith(":")), 0)
 

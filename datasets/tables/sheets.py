@@ -29,6 +29,11 @@ UNSAVED_FORMULA = "#UNSAVED!"
 Line = tuple[int, list[str]]  # a row's number as a spreadsheet shows it, and its cells
 Progress = Callable[[float], None]
 
+# With more to choose from, the few accents of a short Western sheet pass for Big5 or Arabic.
+_ENCODINGS = [
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1252", "gb18030", "cp1251", "cp932", "euc_kr"),
+]
 _PIECE = 2**16
 _CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d+)"[^>]*(?<!/)>')
 _ERROR = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>]* t="e"[^>]*>(?:<f[^>]*/>|<f[^>]*>[^<]*</f>)?<v>([^<]+)')
@@ -62,7 +67,9 @@ def open_sheets(file: NamedFile, encoding: str | None, progress: Progress) -> li
     if start in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"):
         return _workbook_sheets(file)
     _check_limit(file, "bytes", file.path.stat().st_size, limits.MAX_TEXT_BYTES)
-    encoding = encoding or _encoding(file)
+    notes = []
+    if not encoding and not (encoding := _encoding(file)).lower().startswith(("ascii", "utf")):
+        notes.append(f"{file.name} was read as {encoding}. If its words look wrong, give `encoding`.")
     head = list(islice(text_lines(file, encoding), 200))
     separator = _separator(head)
 
@@ -78,7 +85,7 @@ def open_sheets(file: NamedFile, encoding: str | None, progress: Progress) -> li
                 f"In {file.name}, a quotation mark before line {rows.line_num} is never closed.",
             ) from None
 
-    return [Sheet(file.name, lines, separator=separator)]
+    return [Sheet(file.name, lines, separator=separator, notes=notes)]
 
 
 def text_lines(file: NamedFile, encoding: str | None, progress: Progress = lambda _: None) -> Iterator[str]:
@@ -103,7 +110,7 @@ def _encoding(file: NamedFile) -> str:
     with file.path.open("rb") as stream:
         pieces = iter(lambda: stream.read(_PIECE) + stream.readline(_PIECE), b"")
         telling = next((piece for piece in pieces if not piece.isascii() or piece.count(0) > 3), b"a")
-    encoding = chardet.detect(telling)["encoding"]
+    encoding = chardet.detect(telling, include_encodings=_ENCODINGS)["encoding"]
     if encoding is None:
         raise InputError("unreadable_file", f"{file.name} is not a table. Send CSV, TSV, XLSX or XLS.")
     return encoding

@@ -1,6 +1,7 @@
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from statistics import fmean
+from typing import Any
 
 from django.db import models
 from django.db.models import Exists, OuterRef, Q
@@ -16,6 +17,20 @@ def majority(votes: Iterable[str]) -> str | None:
     """The commonest class. A tie has none."""
     ranked = Counter(votes).most_common(2)
     return ranked[0][0] if len(ranked) == 1 or (ranked and ranked[0][1] > ranked[1][1]) else None
+
+
+def summarised(readings: Sequence[Any]) -> dict[str, Any]:
+    """The fields of a label that follow from its readings."""
+    are_numbers = bool(readings) and not any(isinstance(value, str) for value in readings)
+    return {
+        "readings": readings,
+        "count": len(readings),
+        "unanimous": len(set(readings)) < 2,
+        "mean": fmean(readings) if are_numbers else None,
+        "low": min(readings) if are_numbers else None,
+        "high": max(readings) if are_numbers else None,
+        "vote": "" if are_numbers else majority(readings) or "",
+    }
 
 
 class LabelQuerySet(models.QuerySet["Label"]):
@@ -43,7 +58,7 @@ class Label(Authored):
     readings = models.JSONField()  # as typed; none clears the label
     source = models.ForeignKey("TableImport", models.CASCADE, null=True, related_name="labels")
 
-    # What `summarise` makes of the readings, for filters.
+    # What `summarised` makes of the readings, for filters.
     count = models.PositiveIntegerField()
     mean = models.FloatField(null=True)
     low = models.FloatField(null=True)
@@ -60,15 +75,6 @@ class Label(Authored):
         return "; ".join(
             number_text(value) if isinstance(value, float) else str(value) for value in self.readings
         )
-
-    def summarise(self) -> "Label":
-        readings = self.readings
-        self.count, self.unanimous = len(readings), len(set(readings)) < 2
-        if readings and not any(isinstance(value, str) for value in readings):
-            self.mean, self.low, self.high, self.vote = fmean(readings), min(readings), max(readings), ""
-        else:
-            self.mean, self.low, self.high, self.vote = None, None, None, majority(readings) or ""
-        return self
 
 
 class Edit(Authored):

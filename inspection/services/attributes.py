@@ -14,6 +14,7 @@ from datasets.tables.headings import Heading
 from datasets.tables.options import CLASS_LENGTH, MAX_ATTRIBUTES, NAME_LENGTH
 from inspection.errors import Conflict
 from inspection.models import Attribute, Dataset, Edit, Label
+from inspection.models.label import summarised
 from inspection.services.datasets import lock
 from inspection.services.verdicts import Value, refresh_usual
 from inspection.services.visibility import attributes_of
@@ -172,9 +173,7 @@ def _convert(attribute: Attribute, kind: str) -> None:
         texts = [_text(attribute.name, value) for value in readings]
         numbers = [number for text in texts if (number := cells.number(text)) is not None]
         if kind == "number" and len(numbers) < len(texts):
-            new = Label(readings=texts).summarise()
-            new.count = 0  # stays in the history as typed, and never counts again
+            new = summarised(texts) | {"count": 0}  # stays in the history as typed, and never counts again
         else:
-            new = Label(readings=texts if kind == "class" else numbers).summarise()
-        summary = ("readings", "count", "mean", "low", "high", "vote", "unanimous")
-        labels.filter(readings=readings).update(**{field: getattr(new, field) for field in summary})
+            new = summarised(texts if kind == "class" else numbers)
+        labels.filter(readings=readings).update(**new)

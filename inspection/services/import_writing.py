@@ -1,19 +1,21 @@
 """Writes a planned import in short transactions, and applies it with one update."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import Any, TypeVar
 from uuid import uuid4
 
-from django.db import transaction
+from django.db import DEFAULT_DB_ALIAS, connections, transaction
+from django.db.models import JSONField, Model
 
+from datasets.tables.table import Table
 from inspection.errors import Conflict
 from inspection.models import Label, Observation, Sample, TableImport
+from inspection.models.label import summarised
 from inspection.services.attributes import saved
 from inspection.services.datasets import lock
 from inspection.services.import_plan import Plan
 from inspection.services.imports import BATCH, discard
-from inspection.services.labels import new_label
 from mlmodels.cases import Progress
 
 Item = TypeVar("Item")
@@ -42,16 +44,48 @@ def write(row: TableImport, plan: Plan, progress: Progress) -> None:
         with _batch(row):
             samples |= _samples(row, some_codes)
     for indexes in batches(plan.spectra, "Writing spectra"):
-        observations = [_observation(row, plan, at, samples[plan.codes[at]]) for at in indexes]
+        assert plan.band_set is not None
+        shared = Observation(
+            dataset=row.dataset,
+            source=row,
+            band_set=plan.band_set,
+            code_guessed=plan.table.grid.codes_guessed,
+        )
+        observations = [_observation(plan.table, at, samples[plan.codes[at]]) for at in indexes]
         with _batch(row):
-            Observation.objects.bulk_create(observations)
-    author = {"source_id": row.pk, "created_by_id": row.created_by_id}
+            _insert(shared, observations)
     for sets in batches(list(plan.labels.items()), "Writing labels"):
         labels = [
-            new_label(samples[key[0]], attributes[key[1]], *key[2:], values, **author) for key, values in sets
+            {
+                "sample": samples[code],
+                "attribute": attributes[key],
+                "view": view,
+                "timepoint": when,
+                "judge": judge,
+            }
+            | summarised(readings)
+            for (code, key, view, when, judge), readings in sets
         ]
         with _batch(row):
-            Label.objects.bulk_create(labels)
+            _insert(Label(source=row, created_by_id=row.created_by_id), labels)
+
+
+def _insert(shared: Model, rows: list[dict[str, Any]]) -> None:
+    """Rows that differ from `shared` in the given fields. This takes a fifth of the time of `bulk_create`."""
+    connection = connections[DEFAULT_DB_ALIAS]
+    fields = [field for field in shared._meta.concrete_fields if not field.primary_key]
+    columns: list[Iterable[Any]] = []
+    for field in fields:
+        if field.name not in rows[0]:
+            columns.append([field.get_db_prep_save(field.pre_save(shared, True), connection)] * len(rows))
+        elif isinstance(field, JSONField):
+            columns.append([field.get_db_prep_save(one[field.name], connection) for one in rows])
+        else:
+            columns.append([one[field.name] for one in rows])
+    names = ", ".join(connection.ops.quote_name(str(field.column)) for field in fields)
+    statement = f"INSERT INTO {shared._meta.db_table} ({names}) VALUES ({', '.join(['%s'] * len(fields))})"
+    with connection.cursor() as cursor:
+        cursor.executemany(statement, list(zip(*columns, strict=True)))
 
 
 def _samples(row: TableImport, codes: list[str]) -> dict[str, int]:
@@ -59,27 +93,20 @@ def _samples(row: TableImport, codes: list[str]) -> dict[str, int]:
     found = dict(named.values_list("code", "pk"))
     if found:  # those that an undone import left behind come back with this one
         named.filter(source__applied=False).update(source=row)
-    missing = (
-        Sample(dataset_id=row.dataset_id, code=code, source_id=row.pk) for code in codes if code not in found
-    )
-    return found | {sample.code: sample.pk for sample in Sample.objects.bulk_create(missing)}
+    if missing := [{"code": code} for code in codes if code not in found]:
+        _insert(Sample(dataset=row.dataset, source=row), missing)
+    return dict(named.values_list("code", "pk"))
 
 
-def _observation(row: TableImport, plan: Plan, at: int, sample: int) -> Observation:
-    table = plan.table
+def _observation(table: Table, at: int, sample: int) -> dict[str, Any]:
     assert table.grid.spectra is not None
-    assert plan.band_set is not None
-    return Observation(
-        dataset_id=row.dataset_id,
-        source_id=row.pk,
-        sample_id=sample,
-        code_guessed=table.grid.codes_guessed,
-        view=table.views[at],
-        timepoint=table.timepoints[at],
-        position=table.grid.rows[at].number,
-        band_set_id=plan.band_set.pk,
-        spectrum=table.grid.spectra[at].astype("<f4").tobytes(),
-    )
+    return {
+        "sample": sample,
+        "view": table.views[at],
+        "timepoint": table.timepoints[at],
+        "position": table.grid.rows[at].number,
+        "spectrum": table.grid.spectra[at].astype("<f4").tobytes(),
+    }
 
 
 @contextmanager

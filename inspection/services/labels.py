@@ -11,6 +11,7 @@ from datasets.problems import InputError
 from datasets.tables.cells import clean, commonest_spellings, narrowing_key
 from datasets.tables.options import NAME_LENGTH, NARROWING_LENGTH
 from inspection.models import Attribute, Dataset, Edit, Label, Observation, Sample
+from inspection.models.label import summarised
 from inspection.services.attributes import attribute_for, classes_of, readings_of, saved
 from inspection.services.codes import samples_coded
 from inspection.services.datasets import lock
@@ -105,9 +106,9 @@ def new_label(
         view=view,
         timepoint=timepoint,
         judge=judge,
-        readings=readings,
+        **summarised(readings),
         **fields,
-    ).summarise()
+    )
 
 
 def _new_sample(dataset: Dataset, code: str) -> Sample:

@@ -22,6 +22,14 @@ def test_chinese_headings_and_classes_in_gbk():
     assert table.attributes["糖度"].unit == "%"
 
 
+@pytest.mark.parametrize("word", ["°Brix", "Käfer", "pêche abîmée", "µg"])
+def test_a_windows_sheet_with_one_odd_word_is_read_and_its_encoding_is_named(word):
+    table = read(f"Sample,Variety,Weight (g)\n007,Gala,204.125\nA2,{word},180\n".encode("cp1252"))
+
+    assert labels(table)["Variety"][1] == [word]
+    assert "read as Windows-1252" in table.grid.notes[0]
+
+
 def test_classes_that_differ_only_in_case_or_spaces_are_one():
     table = read("id,state\na,Light bruise\nb,light  BRUISE \nc,Light bruise\n")
 
@@ -97,6 +105,7 @@ def test_a_date_that_reads_two_ways_is_asked_about():
         ("id,brix\na,12.5\n,9.5\n", "row 3: it has no sample code"),
         ("id,weight (g)\na,120.5\nb,0.2 kg\n", "the column is in g"),
         ("id,brix\n", "no rows"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "not a table"),
         (b"PK\x03\x04 cut short", "Excel workbook"),
     ],
 )
