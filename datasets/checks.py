@@ -17,6 +17,7 @@ _MOST_MISSING = 0.2
 _PLAUSIBLE_REFLECTANCE = (-0.05, 1.2)
 _DARKEST_FRUIT = 0.02  # in its brightest band
 _CUT_CHORD = 0.4  # the share of a fruit's breadth that lies along the edge
+_HEAP = 1.7  # times the usual area
 _FILLS_THE_FRAME = 0.8  # of both its sides
 
 
@@ -78,6 +79,11 @@ def _fruit_checks(scan: Scan, fruit: list[Fruit], measured: list[Measurement]) -
             [_is_cut(scan, one) for one in fruit],
             "the edge of the scan cuts off a part. Move the fruit into view and scan again.",
         ),
+        (
+            "fruit_not_parted",
+            _heaps(fruit),
+            "the outline seems to hold several fruit. Lay them apart and scan again, or draw each one.",
+        ),
     ):
         if numbers := [str(one.position) for one, fails in zip(fruit, failed, strict=True) if fails]:
             yield Check(
@@ -95,6 +101,15 @@ def _fruit_checks(scan: Scan, fruit: list[Fruit], measured: list[Measurement]) -
 def _is_implausible(spectrum: NDArray[np.float32]) -> bool:
     low, high = _PLAUSIBLE_REFLECTANCE
     return bool(np.mean((spectrum < low) | (spectrum > high)) > 0.1 or spectrum.max() < _DARKEST_FRUIT)
+
+
+def _heaps(fruit: list[Fruit]) -> list[bool]:
+    """Far larger than the rest, and with the dents that are left where fruit meet."""
+    from datasets.segmentation.shapes import Blob  # brings OpenCV
+
+    blobs = [Blob(0, 0, one.mask) for one in fruit]
+    usual = np.median([blob.area for blob in blobs])
+    return [bool(blob.area > _HEAP * usual) and len(blob.dents(0.17)) >= 2 for blob in blobs]
 
 
 def _is_cut(scan: Scan, fruit: Fruit) -> bool:

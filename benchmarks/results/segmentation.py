@@ -1,6 +1,7 @@
 """How well fruit are found, and how much memory a 2 GB scan takes."""
 
 import tempfile
+import time
 import tracemalloc
 from pathlib import Path
 
@@ -12,11 +13,11 @@ from datasets.fruit import overlap
 from datasets.pictures import numbered_overlay
 from datasets.scans import open_scan
 from datasets.segmentation import find_fruit
-from datasets.simulator import simulate_tray
+from datasets.simulator import Tray, simulate_tray
 from tests.real_data import REAL_DATA
 
-SEEDS = range(5000, 5025)
-TRAYS_IN_A_BIG_SCAN = 20
+SEEDS = range(91_000, 91_025)
+TRAYS_IN_A_LONG_SCAN = (5, 20)  # 0.5 and 2.1 GB
 
 
 def simulated_trays(folder: Path, *, touching: bool) -> None:
@@ -45,33 +46,43 @@ def real_cubes() -> None:
         print(f"{name}: exactly one found in {counts.count(1)} of {len(counts)} scans (target: all)")
 
 
-def big_scan(folder: Path) -> None:
-    tray = simulate_tray(SEEDS[0])
-    header, data, *_ = tray.write(folder, "big")
-    lines = len(tray.raw)
-    header.write_text(
-        header.read_text().replace(f"lines = {lines}", f"lines = {TRAYS_IN_A_BIG_SCAN * lines}")
-    )
-    with data.open("ab") as stream:
-        for _ in range(TRAYS_IN_A_BIG_SCAN - 1):
-            tray.raw.tofile(stream)
+def write_belt(folder: Path, tray: Tray, repeats: int, interleave: str) -> Path:
+    """The tray over and over in one scan. Returns its header."""
+    header, data, *_ = tray.write(folder, interleave)
+    text = header.read_text().replace(f"lines = {len(tray.raw)}", f"lines = {repeats * len(tray.raw)}")
+    header.write_text(text.replace("interleave = bil", f"interleave = {interleave}"))
+    pieces = {"bil": [tray.raw], "bip": [tray.raw.transpose(0, 2, 1)], "bsq": tray.raw.transpose(1, 0, 2)}
+    with data.open("wb") as stream:
+        for piece in map(np.ascontiguousarray, pieces[interleave]):
+            stream.writelines([piece.data] * repeats)
+    return header
+
+
+def long_scan(header: Path, expected: int) -> None:
+    """The steps that an upload takes."""
     tracemalloc.start()
+    start = time.process_time()
     scan = open_scan(captures_at([header])[0])
     found = survey(scan)
     numbered_overlay(scan, found.fruit)
-    _, peak = tracemalloc.get_traced_memory()
+    seconds, (_, peak) = time.process_time() - start, tracemalloc.get_traced_memory()
     tracemalloc.stop()
+    data = header.with_suffix(".raw")
     print(
-        f"A simulated scan of {data.stat().st_size / 1e9:.1f} GB: {len(found.fruit)} of "
-        f"{TRAYS_IN_A_BIG_SCAN * len(tray.fruit)} fruit, {peak / 1e6:.0f} MB allocated (target: under 500)"
+        f"A simulated {header.stem.upper()} scan of {data.stat().st_size / 1e9:.1f} GB: {len(found.fruit)} of "
+        f"{expected} fruit, {seconds:.1f} s of CPU, {peak / 1e6:.0f} MB allocated (target: under 500)"
     )
+    data.unlink()
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         simulated_trays(Path(folder), touching=False)
         simulated_trays(Path(folder), touching=True)
-        big_scan(Path(folder))
+        tray = simulate_tray(SEEDS[0])
+        for interleave in ("bil", "bip", "bsq"):
+            for repeats in TRAYS_IN_A_LONG_SCAN:
+                long_scan(write_belt(Path(folder), tray, repeats, interleave), repeats * len(tray.fruit))
     if REAL_DATA.is_dir():
         real_cubes()
 

@@ -101,5 +101,5 @@ def _search(planes: NDArray[np.float32]) -> Blob | None:
     # Anything round is only a panel if it is flat, has no look-alike, and is not all there is to see.
     has_twin = len(planes) > 2 and any(blob is not panel and blob.area > 0.3 * panel.area for blob in found)
     rest = shares.mean(axis=0)[~dilated(panel.on(whiteness.shape), 3)]
-    is_alone = np.sum(np.abs(rest - np.median(rest)) > 0.08) < _LEAST_AREA
+    is_alone = not rest.size or np.sum(np.abs(rest - np.median(rest)) > 0.08) < _LEAST_AREA
     return None if unevenness > _MOST_UNEVEN or has_twin or is_alone else panel

@@ -97,7 +97,7 @@ def read_header(file: NamedFile) -> Header:
     is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     text = content.decode("utf-16" if is_utf16 else "utf-8-sig", errors="replace")
     lines = [line.strip() for line in re.split(r"\r\n|\r|\n", text.replace("\0", "").strip("\x1a \t\r\n"))]
-    first = next((line for line in lines if line and not line.startswith(";")), "")
+    first = next((line for line in lines if line and not line.startswith((";", "#"))), "")
     if not content:
         raise InputError("not_envi", f"{file.name} is empty. Copy it again.")
     if not first.upper().startswith("ENVI"):
@@ -132,11 +132,11 @@ def _fields(name: str, lines: list[str]) -> dict[str, str]:
             if parts[0].startswith("{"):
                 at = _gather_braces(f"In {name}, `{label.strip()[:40]}`", parts, lines, at)
             else:
-                parts[0] = re.split(r";(?!\s*\d)", parts[0])[0]
+                parts[0] = re.split(r";(?!\s*\d)|\s#", parts[0])[0]
                 while key == "wavelength" and at < len(lines) and re.match(r"[\d,][^=]*$", lines[at]):
                     parts.append(lines[at])
                     at += 1
-        value = "\n".join(parts).strip("{} \t\n")
+        value = "\n".join(parts).strip('{}" \t\n')
         if key in _LAYOUT_KEYS and fields.get(key, value).lower() != value.lower():
             raise InputError(
                 "bad_header", f"{name} gives `{label.strip()}` twice, with different values. Remove one."

@@ -153,6 +153,12 @@ def _hollowed(scene):
     return scene.fruit(80, 100, 55, long=1.1)
 
 
+def _glossy(scene):
+    scene.fruit(80, 100, 60, "plum", rim=0.25)
+    scene.values += (0.6 * np.exp(-(scene.oval(70, 95, 24) ** 2)) * ~scene.free)[..., None]
+    return scene
+
+
 def _stalked(scene):
     scene.grid(1, 2, 36)
     return scene.paint(scene.block(35, 50, 22, 4) | scene.block(35, 150, 22, 4), "card")
@@ -193,6 +199,7 @@ SCENES = {
     "two bananas": lambda **k: Scene(**k).grid(2, 1, 13, ("yellow",), pitch=(45, 0), long=6, bend=0.4),
     "a cucumber": lambda **k: Scene(0.85, **k).fruit(80, 100, 13, "green", long=7, turn=30, shadow=0.4),
     "a pear": lambda **k: _pear(Scene(**k)),
+    "a dark fruit with a broad gloss": lambda **k: _glossy(Scene(**k)),
     "stalks": lambda **k: _stalked(Scene(**k)),
     "a dark crease": lambda **k: _creased(Scene(**k), "rot"),
     "a crease as black as the belt": lambda **k: _creased(Scene(**k), 0.04),

@@ -103,3 +103,13 @@ def test_any_readable_cube_can_be_surveyed_and_previewed(shape, method):
         scan = scan_of(values, segmentation=method, white_panel="auto", tray_grid="2x2")
         assert np.isfinite(survey(scan).mean_spectra).all()
         assert scan.preview().shape == (*shape[:2], 3)
+
+
+def test_fruit_left_in_one_outline_are_reported_but_one_large_fruit_is_not():
+    def small(scene):
+        return scene.fruit(30, 40, 18).fruit(30, 100, 18).fruit(30, 160, 18)
+
+    pair = small(Scene()).fruit(110, 80, 19).fruit(110, 115, 19)
+    (check,) = survey(pair.scan(segmentation={"split_touching": False})).checks
+    assert (check.code, check.detail[:8]) == ("fruit_not_parted", "Fruit 4:")
+    assert survey(small(Scene()).fruit(110, 100, 40).scan()).checks == []

@@ -27,3 +27,7 @@ def test_the_overlay_outlines_a_fruit_where_it_lies():
 def test_a_mask_picture_is_white_on_the_fruit():
     fruit = find_fruit(SCAN)[0]
     assert_array_equal(Image.open(io.BytesIO(mask_png(fruit))), fruit.mask * 255)
+
+
+def test_the_overlay_of_a_long_belt_keeps_its_fruit_large_enough_to_see():
+    assert numbered_overlay(Scene(height=5000, width=60, bands=1).scan(), []).size == (60, 5000)

@@ -124,6 +124,10 @@ def test_the_salami_is_found_and_not_its_plate(day):
 def test_dark_coffee_beans_are_told_from_their_bright_striped_background():
     scan = opened(CUBES / "coffee-beans")
     found = survey(scan)
-    assert (scan.bands, scan.wavelengths_nm[0], codes(found.checks)) == (96, 1293, ["no_references"])
+    assert (
+        scan.bands,
+        scan.wavelengths_nm[0],
+    ) == (96, 1293)
+    assert codes(found.checks) == ["no_references", "fruit_not_parted"]  # some beans lie on others
     assert len(found.fruit) >= 7  # there are seven heaps
     assert 0.1 < sum(fruit.mask.sum() for fruit in found.fruit) / (scan.height * scan.width) < 0.2

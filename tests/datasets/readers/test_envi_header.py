@@ -7,7 +7,7 @@ from datasets.captures import Capture
 from datasets.files import NamedFile
 from datasets.problems import InputError
 from datasets.scans import open_scan
-from tests.datasets.cubes import values_of, write_cube
+from tests.datasets.cubes import RAMP, opened, values_of, write_cube
 
 OPTIONAL = """wavelength = {400.5, 500,
 600}
@@ -84,3 +84,10 @@ def test_a_damaged_header_gives_finite_values_or_a_clean_refusal(tmp_path):
         except InputError as refusal:
             outcomes.add(refusal.code)
     assert {"read", "bad_header", "not_envi", "incomplete_header", "wrong_data_size"} <= outcomes
+
+
+def test_hash_comments_and_quotes_from_a_hand_edit_are_passed_over(tmp_path):
+    header = write_cube(tmp_path / "x.hdr")
+    text = header.read_text().replace("lines = 5", 'lines = "5"').replace("= bil", "= bil # checked")
+    header.write_text(f"# tray 3\n{text}")
+    assert (values_of(opened(header)) == RAMP).all()
