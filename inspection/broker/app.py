@@ -5,6 +5,7 @@ import logging
 from celery import Celery
 from django.conf import settings
 from kombu.exceptions import OperationalError
+from kombu.transport import TRANSPORT_ALIASES
 
 QUEUES = ("predict", "ingest", "train")
 WAKE_TASK = "brixel.wake"
@@ -27,7 +28,8 @@ if settings.BRIXEL_BROKER_URL:
     app.conf.broker_url = settings.BRIXEL_BROKER_URL
     app.conf.broker_transport_options = {"socket_connect_timeout": 2, "max_retries": 0}
 else:
-    app.conf.broker_transport = "inspection.broker.folder:Transport"
+    TRANSPORT_ALIASES["folder"] = "inspection.broker.folder:Transport"
+    app.conf.broker_url = "folder://localhost"
     app.conf.broker_transport_options = {"folder": str(settings.BRIXEL_HOME / "queues")}
 
 

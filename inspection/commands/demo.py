@@ -22,6 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_address_arguments(parser)
     parser.add_argument("--exit", action="store_true", help="stop the server once the prediction is made")
     parser.add_argument("--trays", type=int, default=20, help="how many trays of eight to train on (default: 20)")
+    parser.add_argument("--epochs", type=int, help="how long to train (default: sstn's own)")
     parser.add_argument("--out", type=Path, default=Path("brixel-demo"), help="where the pictures go")
 
 
@@ -40,7 +41,7 @@ def run(arguments: Namespace) -> None:
         client = LocalClient(address.url, create_token(user=administrator))
         if not client.get("models/", name=MODEL, status="done")["count"]:
             _load_trays(client, arguments.trays)
-            _train(client)
+            _train(client, arguments.epochs)
         out = arguments.out.resolve()
         files, answer = _predict(client, out)
         uploads = " ".join(f"-F {shlex.quote(f'file=@{file}')}" for file in files)
@@ -84,8 +85,8 @@ def _load_trays(client: LocalClient, count: int) -> None:
         client.post(f"datasets/{DATASET}/labels/", [sheet])
 
 
-def _train(client: LocalClient) -> None:
-    queued = client.post("models/", wait=0, name=MODEL, dataset=DATASET, target="defect", method="sstn")
+def _train(client: LocalClient, epochs: int | None) -> None:
+    queued = client.post("models/", wait=0, name=MODEL, dataset=DATASET, target="defect", method="sstn", options={"epochs": epochs})
     print("Training sstn", flush=True)
     model = client.finished(queued, lambda job: _show(f"  {job['progress']:4.0%} {job['message']}"))
     test = model["metrics"]["test"]

@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 
 from datasets.fruit import Fruit
 from datasets.problems import Check
+from datasets.succession import coincide
+from inspection.errors import Conflict
 from inspection.models import Observation, Scan
 
 # What a person said of a fruit, which its next outline inherits.
@@ -19,6 +21,20 @@ class Found(NamedTuple):
     fruit: Fruit
     drawn: bool
     predecessor: int | None  # the observation that is the same fruit
+
+
+def require_room(drawn: Fruit, current: Sequence[Observation], replaces: int | None) -> None:
+    """A drawn outline lies on the fruit that it redraws, and on no other."""
+    if replaces and replaces not in [one.pk for one in current]:
+        raise Conflict("fruit_replaced", "That fruit has changed meanwhile. Look at the scan, and draw again.")
+    for one in current:
+        is_covered = coincide(drawn, one.fruit())
+        if is_covered and one.pk != replaces:
+            detail = f"The outline covers fruit {one.position}. Redraw or discard that first."
+            raise Conflict("outlines_overlap", detail)
+        if one.pk == replaces and not is_covered:
+            detail = "The outline is not on the fruit that it redraws. Add it as a new fruit."
+            raise Conflict("outline_elsewhere", detail)
 
 
 def replace_fruit(

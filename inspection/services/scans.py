@@ -19,6 +19,7 @@ from inspection.services.datasets import lock
 from inspection.services.file_sets import FilesByRole, capture_of, files_of, keep_files, remove_files, roles_of
 from inspection.services.intake import Sent, unpacked
 from inspection.services.naming import Naming, naming_of
+from inspection.services.observations import require_room
 from inspection.services.samples import drop_unused
 
 
@@ -151,8 +152,9 @@ def segment_all(*, scans: QuerySet[Scan], sent: Sent, user: User) -> int:
 @transaction.atomic
 def draw_fruit(*, scan: Scan, polygon: Sequence[Sequence[float]], replaces: Observation | None, user: User) -> Scan:
     """Adds a fruit that was missed, or gives one a new outline under the same name."""
-    fruit_from_polygon(0, polygon, scan.height, scan.width)
-    return _read_again(scan, user, polygon=polygon, replaces=replaces and replaces.pk)
+    drawn, replaced = fruit_from_polygon(0, polygon, scan.height, scan.width), replaces.pk if replaces else None
+    require_room(drawn, list(scan.observations.current()), replaced)
+    return _read_again(scan, user, polygon=polygon, replaces=replaced)
 
 
 @transaction.atomic

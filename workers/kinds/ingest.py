@@ -18,13 +18,13 @@ from datasets.segmentation import find_fruit, fruit_from_polygon
 from datasets.segmentation.order import numbered
 from datasets.succession import coincide, predecessors
 from inspection import store
-from inspection.errors import Conflict, NotFound
+from inspection.errors import NotFound
 from inspection.models import BandSet, Calibration, Observation, Scan
 from inspection.services.datasets import lock
 from inspection.services.file_sets import capture_of, files_of
 from inspection.services.fruit_names import name_found_fruit
 from inspection.services.naming import naming_of
-from inspection.services.observations import Found, replace_fruit
+from inspection.services.observations import Found, replace_fruit, require_room
 from workers.running_job import RunningJob
 
 _THUMBNAIL_SIDE = 400
@@ -97,15 +97,8 @@ def _outlines(job: RunningJob, pixels: Pixels, old: Sequence[Observation], *, se
         found += _with_predecessors(fresh, old, taken=found)
     if polygon := job.row.arguments.get("polygon"):
         drawn, replaces = fruit_from_polygon(0, polygon, pixels.height, pixels.width), job.row.arguments["replaces"]
-        if replaces and replaces not in [one.pk for one in current]:
-            raise Conflict("fruit_replaced", "That fruit has changed meanwhile. Look at the scan, and draw again.")
+        require_room(drawn, current, replaces)  # again, since the fruit may have changed meanwhile
         found = [one for one in found if not replaces or one.predecessor != replaces]
-        if other := next((one for one in found if coincide(drawn, one.fruit)), None):
-            raise Conflict(
-                "outlines_overlap", f"The outline covers fruit {other.fruit.position}. Redraw or discard that first."
-            )
-        if replaces and not coincide(drawn, next(one for one in current if one.pk == replaces).fruit()):
-            raise Conflict("outline_elsewhere", "The outline is not on the fruit that it redraws. Add it as a new fruit.")
         found.append(Found(drawn, True, replaces))
     by_mask = {id(one.fruit.mask): one for one in found}
     ordered = numbered([one.fruit for one in found], pixels.settings.tray_grid, pixels.height, pixels.width)
