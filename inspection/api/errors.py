@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from rest_framework import exceptions, views
+from rest_framework.renderers import JSONRenderer
 from rest_framework.response import Response
 
 from datasets.problems import InputError
@@ -18,6 +19,8 @@ _ADVICE = {
 
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
+    request = context["request"]  # even where the answer would have been YAML or a page
+    request.accepted_renderer, request.accepted_media_type = JSONRenderer(), JSONRenderer.media_type
     if isinstance(error, InputError):
         return Response({"code": error.code, "detail": error.detail}, status=status_of(error))
     response = views.exception_handler(error, context)

@@ -6,7 +6,6 @@ from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import QuerySet
 
 from datasets.problems import InputError
 from datasets.tables import is_table
@@ -81,9 +80,15 @@ def picture_of(prediction: Prediction, name: str) -> bytes:
     raise NotFound(f"Prediction {prediction.pk} has no file {name!r}.")
 
 
-def forget_inputs(predictions: QuerySet[Prediction]) -> None:
-    """Removes the inputs that were not to be kept, however their jobs ended."""
-    spent = predictions.filter(keep_input=False, files__isnull=False).exclude(job__status__in=UNFINISHED)
-    for prediction in spent.select_related("files"):
-        if prediction.files and spent.filter(pk=prediction.pk).update(files=None):
-            remove_files(prediction.files)
+def forget_input(prediction: Prediction) -> None:
+    """Removes an input that was not to be kept."""
+    held = Prediction.objects.filter(pk=prediction.pk, files__isnull=False)
+    if not prediction.keep_input and prediction.files and held.update(files=None):
+        remove_files(prediction.files)
+
+
+def forget_leftover_inputs() -> None:
+    """Of predictions that were cancelled, or whose worker died."""
+    held = Prediction.objects.filter(keep_input=False, files__isnull=False).select_related("files")
+    for prediction in held.exclude(job__status__in=UNFINISHED):
+        forget_input(prediction)

@@ -8,7 +8,6 @@ import time
 from django.db import close_old_connections
 
 from inspection import store
-from inspection.models import Prediction
 from inspection.services import idempotency, jobs, predictions, uploads
 
 _PAUSE_SECONDS = 2
@@ -29,7 +28,7 @@ def _sweep_forever() -> None:
             jobs.sweep()
             if round_number % _ROUNDS_BETWEEN_CLEANING == 0:
                 uploads.remove_stale()
-                predictions.forget_inputs(Prediction.objects.all())
+                predictions.forget_leftover_inputs()
                 idempotency.forget_old()
                 store.remove_stale_scratch()
         except Exception:

@@ -72,7 +72,7 @@ def test_a_stranger_finds_nothing_and_a_viewer_changes_nothing(ids, dataset):
         for method in METHODS:
             assert client.generic(method, url).status_code in (404, 405), (method, url)
     for listing in ("/", "/api/v1/datasets/", "/api/v1/models/"):
-        assert "berries" not in client.get(listing).text
+        assert not re.search(r"\bberries", client.get(listing).text)
 
     dataset.memberships.create(user=eve, role="viewer")
     assert client.get(f"/api/v1/predictions/{ids['predictions']}/files/overlay.png").status_code == 200

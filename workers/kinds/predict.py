@@ -4,6 +4,7 @@ import io
 import zipfile
 from typing import Any
 
+from datasets.problems import InputError
 from datasets.scans import open_scan
 from datasets.tables import read_spectra
 from inspection import store
@@ -11,7 +12,7 @@ from inspection.errors import NotFound
 from inspection.models import Prediction
 from inspection.services.file_sets import capture_of, files_of
 from inspection.services.pixels import open_calibrated
-from inspection.services.predictions import forget_inputs
+from inspection.services.predictions import forget_input
 from workers.bundles import loaded
 from workers.running_job import RunningJob
 
@@ -20,14 +21,18 @@ def run(job: RunningJob) -> None:
     row = Prediction.objects.select_related("model", "files", "scan").get(job=job.row)
     job.progress(0.1, "Predicting")
     packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as pictures:
-        answer = _answer(row, pictures, job.row.arguments)
+    try:
+        with zipfile.ZipFile(packed, "w") as pictures:
+            answer = _answer(row, pictures, job.row.arguments)
+    except InputError:
+        forget_input(row)
+        raise
     with store.scratch_folder() as folder:
         draft = store.draft_of(packed.getvalue(), folder) if pictures.namelist() else None
         with job.finishing():
             row.answer, row.pictures = answer, draft and store.keep(draft)
             row.save(update_fields=["answer", "pictures"])
-    forget_inputs(Prediction.objects.filter(pk=row.pk))
+    forget_input(row)
 
 
 def _answer(row: Prediction, pictures: zipfile.ZipFile, table_options: dict[str, Any]) -> dict[str, Any]:

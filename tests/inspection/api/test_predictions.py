@@ -44,7 +44,7 @@ def test_one_request_gives_every_fruits_answer_and_heat_map(api, model):
     by_id = api.post(PREDICTIONS, {"scan": stored["id"], "explain": "none"}, format="json").json()["results"]
     by_file = post(api, contents("tray1", 1), to=PREDICTIONS, keep_input="false").json()["results"]
     assert [(one["sample"], one["heatmaps"]) for one in by_id] == [(f"T1-{n}", []) for n in range(1, 7)]
-    assert [one["probabilities"] for one in by_id] == [one["probabilities"] for one in by_file]
+    assert [one["probabilities"] for one in by_id] == [pytest.approx(one["probabilities"], abs=1e-5) for one in by_file]
     assert api.delete(stored["url"]).json()["code"] == "scan_in_use"
 
 

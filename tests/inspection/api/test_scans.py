@@ -18,7 +18,7 @@ def test_a_tray_gives_named_fruit_with_their_true_masks_and_downloads_as_it_came
     scan = uploaded(api, samples="a,b,c,d,e,f", view="top", attributes=json.dumps({"batch": "north"}))
     assert (scan["height"], scan["width"], scan["bands"], scan["units"]) == (124, 190, 24, "reflectance")
     assert (codes(scan), scan["checks"]) == (list("abcdef"), [])
-    assert values(api)["c"] == {"batch": "north"}
+    assert list(values(api, batch="north")) == list("abcdef")
     for seen, truth in zip(scan["observations"], tray().fruit, strict=True):
         found, planted = np.zeros((2, 124, 190), bool)
         mask, box = np.asarray(Image.open(io.BytesIO(api.get(seen["mask"]).content))) > 0, seen["box"]
