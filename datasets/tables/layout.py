@@ -98,12 +98,13 @@ def _label_header(head: list[Line], widths: list[int], options: TableOptions) ->
 
 
 def _join_groups_above(headings: list[str], above: list[str]) -> None:
-    """`Brix` over `1`, `2`, `3`."""
+    """`Brix` over `1`, `2`, `3`. A title is no group, since it stands over other headings."""
     group = ""
     for index, (heading, over) in enumerate(zip(headings, above + [""] * len(headings), strict=False)):
-        group = over or group
-        if index and re.fullmatch(r"(r|rep ?)?\d\d?|mean|average", heading, re.I):
-            headings[index] = f"{group} {heading}".strip()
+        is_count = index and re.fullmatch(r"(r|rep ?)?\d\d?", heading, re.I)
+        is_summary = not over and re.fullmatch("mean|average", heading, re.I)
+        group = (over or group) if is_count or is_summary else ""
+        headings[index] = f"{group} {heading}".strip()
 
 
 def _join_row_below(headings: list[str], below: list[Line]) -> bool:

@@ -19,6 +19,10 @@ def majority(votes: Iterable[str]) -> str | None:
     return ranked[0][0] if len(ranked) == 1 or (ranked and ranked[0][1] > ranked[1][1]) else None
 
 
+def as_typed(readings: Iterable[object]) -> str:
+    return "; ".join(number_text(value) if isinstance(value, float) else str(value) for value in readings)
+
+
 def summarised(readings: Sequence[Any]) -> dict[str, Any]:
     """The fields of a label that follow from its readings."""
     are_numbers = bool(readings) and not any(isinstance(value, str) for value in readings)
@@ -72,9 +76,7 @@ class Label(Authored):
         indexes = [models.Index(fields=["sample", "attribute"], name="labels_of_sample")]
 
     def __str__(self) -> str:
-        return "; ".join(
-            number_text(value) if isinstance(value, float) else str(value) for value in self.readings
-        )
+        return as_typed(self.readings)
 
 
 class Edit(Authored):

@@ -10,7 +10,8 @@ from django.views.decorators.http import require_POST
 from datasets.tables.envi_sources import LIBRARY_SUFFIXES
 from datasets.tables.sheets import TEXT_SUFFIXES, WORKBOOK_SUFFIXES
 from inspection.access import dataset_for, one_of, require, user_of
-from inspection.models import Label, Role, TableImport
+from inspection.models import Role, TableImport
+from inspection.models.label import as_typed
 from inspection.pages.helpers import dataset_page, page_of, refusal_shown, sent_files
 from inspection.pages.import_forms import ROLE_WORDS, Corrections, in_page_words
 from inspection.services import jobs
@@ -89,7 +90,7 @@ def _outcome(report: dict[str, Any], outcome: str) -> dict[str, Any]:
 def _detail(outcome: str, entry: dict[str, Any]) -> str:
     if outcome == "changed":
         return ", ".join(
-            f"{change['attribute']}: {Label(readings=change['old'])} → {Label(readings=change['new'])}"
+            f"{change['attribute']}: {as_typed(change['old'])} → {as_typed(change['new'])}"
             for change in entry["changes"]
         )
     if outcome == "unmatched":

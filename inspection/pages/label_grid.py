@@ -14,6 +14,7 @@ from datasets.problems import InputError
 from datasets.tables.cells import clean, narrowing_key
 from inspection.access import dataset_for, user_of
 from inspection.models import Attribute, Dataset, Label, Role, Sample
+from inspection.models.label import as_typed
 from inspection.pages.helpers import dataset_page, page_of, refusal_shown
 from inspection.pages.samples import chips, filters_in, found_samples
 from inspection.services.attributes import readings_of
@@ -97,7 +98,7 @@ def _cells(
                 cell.hint = cell.hint or f"{verdict.place or 'whole'}: {verdict.text}"
                 continue
             own = [label.readings for label in verdict.labels if narrowing_key(label.judge) == judge]
-            cell.was = str(Label(readings=own[0])) if own else ""
+            cell.was = as_typed(own[0]) if own else ""
             cell.hint, cell.doubt = "" if judge else f"judges: {verdict.text or 'tie'}", verdict.doubt
     return cells
 

@@ -8,6 +8,7 @@ from django.views.decorators.http import require_POST
 from datasets.tables.options import NARROWING_LENGTH
 from inspection.access import dataset_for, one_of, user_of
 from inspection.models import Model, Role, Sample
+from inspection.models.label import as_typed
 from inspection.pages.helpers import dataset_page, page_of, refusal_shown
 from inspection.pages.spectra_chart import charts_of
 from inspection.services.labels import exclude, history_of
@@ -37,7 +38,7 @@ def sample_page(request: HttpRequest, name: str, pk: int) -> HttpResponse:
         charts=charts_of(page),
         predictions=predictions_of(sample),
         models=models.select_related("name").distinct()[:20],
-        history=history_of(sample),
+        history=[one | {key: as_typed(one[key]) for key in ("old", "new")} for one in history_of(sample)],
     )
 
 

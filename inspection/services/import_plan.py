@@ -12,6 +12,7 @@ from datasets.tables.cells import fold, narrowing_key, near_key
 from datasets.tables.grid import Row
 from datasets.tables.table import Table
 from inspection.models import Attribute, BandSet, Dataset, Label, Observation
+from inspection.models.label import as_typed
 from inspection.services.codes import respelled
 from inspection.services.labels import Spellings
 from inspection.services.verdicts import FLAG_WORDS, Recorded, Value, Verdict, learn_usual
@@ -274,5 +275,5 @@ def _flag(
             flags_of(attribute, readings) if key[1] in numbers else ["disagree"] * (len(set(readings)) > 1)
         )
         if flags:
-            doubt = " and ".join(FLAG_WORDS[flag] for flag in flags)
-            plan.note("flagged", rows[key][0], detail=f"{attribute} {Label(readings=readings)}: {doubt}")
+            doubt = ", ".join(FLAG_WORDS[flag] for flag in flags)
+            plan.note("flagged", rows[key][0], detail=f"{attribute} {as_typed(readings)}: {doubt}")

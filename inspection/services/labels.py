@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -117,7 +118,7 @@ def _new_sample(dataset: Dataset, code: str) -> Sample:
     return dataset.samples.create(code=code)
 
 
-def history_of(sample: Sample) -> list[dict[str, object]]:
+def history_of(sample: Sample) -> list[dict[str, Any]]:
     """Every change, newest first, with the value that it replaced."""
     labels = sample.labels.select_related("attribute", "created_by", "source").order_by("pk")
     before: dict[tuple[Attribute, str, str, str], list[Value]] = {}

@@ -10,6 +10,7 @@ from datasets.problems import InputError
 from datasets.tables.cells import narrowing_key
 from inspection.errors import Conflict
 from inspection.models import Attribute, Dataset, Label, Observation, Sample
+from inspection.models.label import as_typed
 from inspection.services.attributes import attribute_for, attribute_named, change_attribute, readings_of
 from inspection.services.labels import Entry, Spellings, new_label, set_labels
 from inspection.services.verdicts import applying, recorded, verdicts_by_sample
@@ -55,7 +56,7 @@ def move_labels(*, source: Sample, target: Sample, view: str = "", timepoint: st
             name = Attribute.objects.get(pk=label.attribute_id)
             raise Conflict(
                 "labels_differ",
-                f"{name} is {Label(readings=label.readings)} for {source} and {Label(readings=readings)} for "
+                f"{name} is {as_typed(label.readings)} for {source} and {as_typed(readings)} for "
                 f"{target}. Correct one, or keep both by giving a view or timepoint.",
             )
     for place in set(source.labels.values_list("view", "timepoint", "judge")):

@@ -10,7 +10,7 @@ import numpy as np
 from django.db.models import Exists, F, OuterRef, Q
 
 from inspection.models import Attribute, Label
-from inspection.models.label import SAME_PLACE, LabelQuerySet, majority
+from inspection.models.label import SAME_PLACE, LabelQuerySet, as_typed, majority
 
 Value = float | str
 Found = TypeVar("Found")
@@ -29,6 +29,10 @@ class Recorded(NamedTuple):
     timepoint: str
     judge: str
     readings: list[Value]
+
+    @property
+    def text(self) -> str:
+        return as_typed(self.readings)
 
 
 def recorded(labels: LabelQuerySet) -> Iterable[Recorded]:

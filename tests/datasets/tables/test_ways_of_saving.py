@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 from tests.datasets.tables.reading import labels, read, workbook
 
 LABELS = [
-    ["Sample", "Variety", "Picked", "Brix 1 (%)", "Brix 2 (%)", "Weight (g)"],
-    ["007", "Gala", date(2026, 9, 14), 12.5, 12.75, 204.125],
-    ["A2", "Süße Käthe", date(2026, 10, 3), 9.25, None, 180.0],
-    ["A3", "Gala", date(2026, 9, 28), 11.0, 11.2, 175.5],
+    ["Sample", "Variety", "Picked", "Brix 1 (%)", "Brix 2 (%)", "Mean", "Weight (g)"],
+    ["007", "Gala", date(2026, 9, 14), 12.5, 12.75, 12.6, 204.125],
+    ["A2", "Süße Käthe", date(2026, 10, 3), 9.25, None, 9.25, 180.0],
+    ["A3", "Gala", date(2026, 9, 28), 11.0, 11.2, 11.1, 175.5],
 ]
 
 savings = st.fixed_dictionaries(
