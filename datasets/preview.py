@@ -36,7 +36,10 @@ def render_preview(correction: Correction, longest: int) -> NDArray[np.uint8]:
     some = values[:: max(1, len(values) // 128), :: max(1, values.shape[1] // 128)]
     # One scale for all three keeps the colours; a little headroom keeps glare from setting it.
     low, high = min(0.0, float(np.quantile(some, 0.01))), 1.08 * float(np.quantile(some.max(axis=2), 0.99))
-    shades = np.clip((values - low) / max(high - low, 1e-12), 0, 1) ** _GAMMA
-    image = Image.fromarray(np.ascontiguousarray(np.round(shades * 255).astype(np.uint8)))
+    values -= low  # in place, since a large scan's three bands are large too
+    values /= max(high - low, 1e-12)
+    np.power(values.clip(0, 1, out=values), _GAMMA, out=values)
+    values *= 255
+    image = Image.fromarray(values.round(out=values).astype(np.uint8, order="C"))
     size = (max(1, round(cube.width / shrink)), max(1, round(cube.height / shrink)))
     return np.array(image.resize(size, Image.Resampling.LANCZOS))

@@ -69,8 +69,8 @@ def long_scan(header: Path, expected: int) -> None:
     tracemalloc.stop()
     data = header.with_suffix(".raw")
     print(
-        f"A simulated {header.stem.upper()} scan of {data.stat().st_size / 1e9:.1f} GB: {len(found.fruit)} of "
-        f"{expected} fruit, {seconds:.1f} s of CPU, {peak / 1e6:.0f} MB allocated (target: under 500)"
+        f"A simulated {header.stem.upper()} scan of {data.stat().st_size / 1e9:.1f} GB: {len(found.fruit)} "
+        f"of {expected} fruit, {seconds:.1f} s of CPU, {peak / 1e6:.0f} MB allocated (target: under 500)"
     )
     data.unlink()
 
