@@ -99,7 +99,7 @@ def rank(reports: Sequence[Report], names: Sequence[str] | None = None) -> Ranki
     )
 
 
-def _beyond_chance(gaps: NDArray[np.floating]) -> bool:
+def _beyond_chance(gaps: NDArray[np.number]) -> bool:
     """A sign-flip test of each fruit's gap. Resampling alone would call four lucky fruit a clear win."""
     random, differing = np.random.default_rng(0), gaps[gaps != 0]
     flipped = np.array([differing @ random.choice([-1, 1], len(differing)) for _ in range(_FLIPS)])

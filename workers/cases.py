@@ -1,24 +1,29 @@
 """A frozen training set as the cases that methods learn from. Pixels stay on disk until needed."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 
 from django.db import transaction
+from django.db.models import OuterRef, Subquery, TextField, Value
+from django.db.models.functions import Coalesce
 
 from datasets.fruit import Crop
-from inspection.models import BandSet, Calibration, Observation, SplitSide, TrainingCase, TrainingSet
+from inspection.models import BandSet, Calibration, Observation, SplitSide, TrainingSet
 from inspection.services.datasets import lock
 from inspection.services.pixels import open_calibrated
 from inspection.services.splits import rule_of
 from inspection.services.training_sets import target_of
 from mlmodels import cases
 from mlmodels.splits import assign_sides
+from workers.groups import groups_of
 
 
 def cases_of(training_set: TrainingSet) -> list[cases.Case]:
     """Each case's key is its observation's id."""
     rows = list(training_set.cases.select_related("observation__calibration").order_by("pk"))
     band_sets = BandSet.objects.in_bulk({row.observation.band_set_id for row in rows})
+    groups = groups_of(training_set)
     opened = lru_cache(maxsize=8)(open_calibrated)
 
     def crop(calibration: Calibration, seen: Observation) -> Crop:
@@ -38,7 +43,7 @@ def cases_of(training_set: TrainingSet) -> list[cases.Case]:
             row.sample_code,
             row.label,
             (observation(row.observation),),
-            row.attributes,
+            groups[row.observation_id],
         )
         for row in rows
     ]
@@ -46,15 +51,19 @@ def cases_of(training_set: TrainingSet) -> list[cases.Case]:
 
 def with_sides(training_set: TrainingSet) -> cases.TrainingSet:
     """The first job that needs them gives the sides, and they stay: in the set, and in its split."""
+    found = cases_of(training_set)
     while training_set.cases.filter(side="").exists():
-        _give_sides(training_set)
-    sides = dict(training_set.cases.values_list("sample_code", "side"))
+        _give_sides(training_set, found)
+    codes = dict(training_set.cases.values_list("observation", "sample_code"))
     return cases.TrainingSet(
-        target_of(training_set), cases_of(training_set), sides, training_set.scan_settings
+        target_of(training_set),
+        [replace(case, sample=codes[int(case.key)]) for case in found],
+        dict(training_set.cases.values_list("sample_code", "side")),
+        training_set.scan_settings,
     )
 
 
-def _give_sides(training_set: TrainingSet) -> None:
+def _give_sides(training_set: TrainingSet, found: Sequence[cases.Case]) -> None:
     split = training_set.split
     assert split is not None
 
@@ -67,7 +76,7 @@ def _give_sides(training_set: TrainingSet) -> None:
         return samples, dict(split.sides.values_list("sample__code", "side"))
 
     samples, assigned = before = state()
-    current = [replace(case, sample=samples[int(case.key)][0]) for case in cases_of(training_set)]
+    current = [replace(case, sample=samples[int(case.key)][0]) for case in found]
     # Kennard-Stone can take a while, so no lock is held until the result is written.
     new = assign_sides(rule_of(split), target_of(training_set), current, assigned)
     with transaction.atomic():
@@ -78,10 +87,11 @@ def _give_sides(training_set: TrainingSet) -> None:
         SplitSide.objects.bulk_create(
             SplitSide(split=split, sample_id=ids[code], side=side) for code, side in new.items() if ids[code]
         )
-        rows = list(training_set.cases.all())
-        for row in rows:
-            row.sample_code = samples[row.observation_id][0]
-            row.side = sides[row.sample_code]
-        TrainingCase.objects.bulk_create(
-            rows, update_conflicts=True, unique_fields=["pk"], update_fields=["sample_code", "side"]
+        present = Observation.objects.filter(pk=OuterRef("observation")).values("sample__code")
+        training_set.cases.update(
+            sample_code=Coalesce(Subquery(present), "sample_code", output_field=TextField())
         )
+        given = split.sides.filter(sample__observations=OuterRef("observation")).values("side")
+        training_set.cases.update(side=Coalesce(Subquery(given), Value("")))
+        for code in {code for code, sample in samples.values() if sample is None}:  # unnamed since
+            training_set.cases.filter(sample_code=code).update(side=sides[code])

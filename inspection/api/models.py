@@ -3,7 +3,7 @@
 from django.http import HttpResponseBase
 from django_filters import rest_framework as filters
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import extend_schema, extend_schema_field
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -12,12 +12,12 @@ from inspection import store
 from inspection.access import dataset_for, may, model_for, visible_models
 from inspection.api.base import ApiView
 from inspection.api.fields import SLOW_FIELDS, CheckSerializer, Input, JsonObject, SlowOutput
+from inspection.api.reports import MetricsField
 from inspection.models import Model, Role, Status
 from inspection.models.dataset import validate_url_name
 from inspection.services import training
 from inspection.services.training_sets import changed_labels
 from inspection.web.downloads import file_response
-from mlmodels.metrics import Metrics
 
 
 class TrainingFields(Input):
@@ -51,7 +51,7 @@ class ModelSerializer(SlowOutput):
         source="corrects.ref", allow_null=True, help_text="The corrected version."
     )
     report = serializers.SerializerMethodField()
-    metrics = serializers.SerializerMethodField()
+    metrics = MetricsField(source="manifest.metrics", allow_null=True)
     leaked = serializers.BooleanField(
         source="training_set.leaked", help_text="Fruit on two sides of its split turned out to be one fruit."
     )
@@ -78,10 +78,6 @@ class ModelSerializer(SlowOutput):
 
     def get_url(self, model: Model) -> str:
         return self.link("model", model.ref)
-
-    @extend_schema_field(Metrics)
-    def get_metrics(self, model: Model) -> object:
-        return model.manifest.get("metrics")
 
     def get_report(self, model: Model) -> str | None:
         return self.link("model-report", model.ref) if model.report_id else None

@@ -7,7 +7,7 @@ from django.http import HttpResponse, HttpResponseBase
 from django.urls import reverse
 from django.utils.http import content_disposition_header
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import extend_schema, extend_schema_field
+from drf_spectacular.utils import extend_schema, extend_schema_field, extend_schema_view
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -58,7 +58,7 @@ class MissSerializer(serializers.Serializer[Miss]):
         return str(self.context["request"].build_absolute_uri(path))
 
 
-@extend_schema_field(Metrics)
+@extend_schema_field(Metrics)  # type: ignore[arg-type]
 class MetricsField(JsonObject):
     pass
 
@@ -118,9 +118,14 @@ class Report(_OfRow):
         return Response(ReportSerializer(whole, context={"request": request, "files": files}).data)
 
 
+@extend_schema_view(get=extend_schema(operation_id="models_report_file", responses=FILE))
 class ReportFile(_OfRow):
-    @extend_schema(responses=FILE)
     def get(self, request: Request, file_name: str, **address: object) -> HttpResponseBase:
         """A plot as SVG, or a table as XLSX or CSV."""
         stored = StoredReport(row := self.row())
         return file_of(stored, stored.tables(), str(row).replace("@", "-").replace(" ", "-"), file_name)
+
+
+@extend_schema_view(get=extend_schema(operation_id="evaluations_report_file"))
+class EvaluationReportFile(ReportFile):
+    pass

@@ -21,7 +21,6 @@ class TrainingCase(models.Model):
     observation = models.ForeignKey("Observation", models.RESTRICT, related_name="cases")
     sample_code = models.TextField()
     label = models.JSONField()
-    attributes = models.JSONField(default=dict)
     side = models.CharField(max_length=16, blank=True)  # given once, by the first job that needs it
 
     class Meta:

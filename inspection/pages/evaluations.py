@@ -1,5 +1,7 @@
 """Scoring a model on other labelled fruit, and correcting it by some of them."""
 
+from typing import Any
+
 from django import forms
 from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse, QueryDict
@@ -45,7 +47,7 @@ def evaluate(request: HttpRequest, ref: str, correcting: bool = False) -> HttpRe
     form = form_class(user, model, request.POST or None, request.GET.get("dataset", ""))
     if form.is_valid():
         with refusal_shown(request, form):
-            given = form.cleaned_data | {
+            given: dict[str, Any] = form.cleaned_data | {
                 "dataset": dataset_for(user, form.cleaned_data["dataset"], Role.EDITOR)
             }
             service = correct_model if correcting else evaluate_model

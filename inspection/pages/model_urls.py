@@ -9,6 +9,7 @@ urlpatterns = [
     path("datasets/<name>/train/", training.train, name="train"),
     path("datasets/<name>/compare/", training.compare, name="compare"),
     path("models/<ref>/", models.model_page, name="model"),
+    path("models/<ref>/labels-changed/", models.labels_changed, name="labels-changed"),
     path("models/<ref>/promote/", models.promote, name="promote"),
     path("models/<ref>/evaluate/", evaluations.evaluate, name="evaluate"),
     path("models/<ref>/correct/", evaluations.evaluate, {"correcting": True}, name="correct"),

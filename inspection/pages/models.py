@@ -4,11 +4,11 @@ from typing import Any
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from inspection.access import dataset_for, may, model_for, user_of, visible_models
+from inspection.access import dataset_for, may, model_for, require, user_of, visible_models
 from inspection.models import Model, Role, Sample
 from inspection.pages.helpers import dataset_page, page_of, refusal_shown
 from inspection.pages.report import main_figure, report_context
@@ -23,6 +23,7 @@ from mlmodels.metrics import Metrics
 from mlmodels.registry import method_named
 
 _MOST_LISTED = 20
+_MOST_CHECKED_AT_ONCE = 2000  # cases
 
 
 def models(request: HttpRequest, name: str) -> HttpResponse:
@@ -66,13 +67,23 @@ def model_page(request: HttpRequest, ref: str) -> HttpResponse:
     # A correction's report shows the fruit of another dataset.
     if model.report_id and may(user, training_set.dataset, Role.VIEWER):
         context |= report_context(StoredReport(model), reverse("api:model-report", args=[model.ref]))
-        changed = changed_labels(training_set)
-        named = training_set.cases.filter(sample_code__in=changed[:_MOST_LISTED])
-        context["changed_count"] = len(changed)
-        context["changed"] = Sample.objects.filter(pk__in=named.values("observation__sample")).order_by(
-            "code"
-        )
+        if (context["report"].metrics.training.cases) <= _MOST_CHECKED_AT_ONCE:
+            context |= _changed_labels(model)
     return dataset_page(request, model.name.dataset, "models", "models/one.html", **context)
+
+
+def labels_changed(request: HttpRequest, ref: str) -> HttpResponse:
+    """A large model's page asks for this once it has loaded."""
+    model = model_for(user_of(request), ref)
+    require(user_of(request), model.training_set.dataset, Role.VIEWER)
+    return render(request, "models/labels_changed.html", _changed_labels(model))
+
+
+def _changed_labels(model: Model) -> dict[str, Any]:
+    codes = changed_labels(model.training_set)
+    named = model.training_set.cases.filter(sample_code__in=codes[:_MOST_LISTED])
+    samples = Sample.objects.filter(pk__in=named.values("observation__sample")).select_related("dataset")
+    return {"changed_count": len(codes), "changed": samples.order_by("code")}
 
 
 @require_POST

@@ -52,7 +52,7 @@ class TrainingForm(forms.Form):
     def __init__(self, dataset: Dataset, data: QueryDict | None, initial: dict[str, Any]) -> None:
         super().__init__(data, initial={"method": self.usual_methods} | initial)
         self.dataset, self.attributes = dataset, list(attributes_of(dataset))
-        has_pixels = dataset.observations.filter(scan__isnull=False).exists()
+        has_pixels = dataset.scans.exists()
         offered = [method for method in METHODS.values() if has_pixels or method.takes == "spectra"]
         stored = {DEFAULT: SplitRule()} | {split.name: rule_of(split) for split in dataset.splits.all()}
         targets = [(one.name, one.title) for one in self.attributes]

@@ -4,8 +4,10 @@ from django.db import transaction
 
 from datasets.problems import InputError
 from inspection.errors import Conflict
-from inspection.models import Dataset, Split
+from inspection.models import Attribute, Dataset, Split
+from inspection.services.attributes import attribute_named
 from inspection.services.datasets import lock
+from inspection.services.visibility import attributes_of
 from inspection.validation import validated
 from mlmodels.split_rule import SplitRule
 
@@ -51,6 +53,18 @@ def create_split(*, dataset: Dataset, name: str, rule: object) -> Split:
     if dataset.splits.filter(name=name).exists():
         raise Conflict("name_taken", f"{dataset} already has a split {name!r}, and a split never changes.")
     return dataset.splits.create(name=name, rule=validated(SplitRule, rule, "split").model_dump())
+
+
+def attributes_named_by(split: Split) -> dict[Attribute, str]:
+    """Each attribute that the rule splits by, with the rule's spelling of it."""
+    rule, named = rule_of(split), {}
+    for name in filter(None, (rule.attribute, rule.fold_attribute)):
+        if attribute := attribute_named(split.dataset, name):
+            named[attribute] = name
+        elif name not in ("view", "timepoint"):
+            known = ", ".join(attributes_of(split.dataset).values_list("name", flat=True)[:30])
+            raise InputError("bad_split", f"{split.dataset} has no attribute {name!r}. It has {known}.")
+    return named
 
 
 def describe(rule: SplitRule) -> str:

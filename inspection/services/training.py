@@ -12,7 +12,7 @@ from inspection.models.job import UNFINISHED
 from inspection.services import jobs, truth
 from inspection.services.datasets import lock
 from inspection.services.lookalikes import require_no_lookalikes
-from inspection.services.splits import rule_of, split_for
+from inspection.services.splits import attributes_named_by, rule_of, split_for
 from inspection.services.training_sets import freeze, labelled_cases, naming_the_left_out, target_of
 from mlmodels.cases import TargetKind
 from mlmodels.registry import Method, method_named
@@ -73,6 +73,7 @@ def freeze_for_training(
     attribute = truth.target_named(dataset=dataset, name=target, kind=target_kind, user=user)
     require_no_lookalikes(dataset)
     stored = split_for(dataset=dataset, given=split)
+    attributes_named_by(stored)  # refuses a misspelt one now, and not in the worker
     needs_pixels = any(method.takes == "crops" for method in methods)
     training_set = freeze(attribute=attribute, split=stored, needs_pixels=needs_pixels)
     for method in methods:

@@ -105,6 +105,7 @@ def test_a_changed_label_is_named_and_a_viewer_gets_no_controls(api, pages):
     pages.force_login(viewer, "django.contrib.auth.backends.ModelBackend")
 
     page = pages.get("/models/sugar/").text
-    assert re.search(r"labels of 1 fruit have changed[^.]+>f03</a>", page)
+    for text in (page, pages.get("/models/sugar/labels-changed/").text):
+        assert re.search(r"since training, for 1 fruit[^.]+>f03</a>", text)
     assert "Train again</a>" not in page
     assert pages.get(TRAIN).status_code == pages.post("/models/sugar/promote/").status_code == 403
