@@ -114,6 +114,11 @@ def _gather_replicates(columns: list[Column], known_names: frozenset[str]) -> No
     groups: dict[str, list[Column]] = defaultdict(list)
     for key, members in counted.items():
         counts = sorted(count for _, _, count in members)
+        # `Brix` is the first reading before `Brix 2`, or before the `Brix.1` that pandas makes of a twin.
+        bare = [column for column in columns if fold(column.heading.name) == key]
+        if len(bare) == 1 and (counts[0] == 2 or members[0][0].text == f"{bare[0].text}.1"):
+            members.insert(0, (bare[0], bare[0].heading.name, 0))
+            counts = [1, *(count + 2 - counts[0] for count in counts)]
         if counts == list(range(1, len(counts) + 1)) and (len(counts) > 1 or key in known_names):
             for column, _, _ in members:
                 column.rename(members[0][1])

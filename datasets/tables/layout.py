@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain, islice, zip_longest
 from pathlib import PurePosixPath
 from statistics import median
@@ -13,7 +13,7 @@ from datasets.problems import InputError
 from datasets.tables import headings as words
 from datasets.tables.bands import Bands, find_bands, unit_in
 from datasets.tables.cells import clean, fold, is_missing, number
-from datasets.tables.options import MAX_COLUMNS, TableOptions
+from datasets.tables.options import MAX_COLUMNS, ColumnChoice, TableOptions
 from datasets.tables.sheets import Line, Sheet
 
 _HEAD_LINES = 120
@@ -39,6 +39,11 @@ def find_layout(sheet: Sheet, options: TableOptions, *, spectra: bool) -> Layout
         raise InputError("empty_table", f"{sheet.name} is empty.")
     if max(len(cells) for _, cells in head) > MAX_COLUMNS:
         raise InputError("too_large", f"{sheet.name} has over {MAX_COLUMNS:,} columns. Split it up.")
+    if spectra and _is_counted_before_wavelengths(head):
+        swapped = [(row, [*cells[1::-1], *cells[2:]]) for row, cells in chain(head, rest)]
+        counter_skipped = options.columns | {"column B": ColumnChoice(role="ignore")}
+        turned = replace(sheet, lines=lambda: iter(swapped))
+        return find_layout(turned, options.model_copy(update={"columns": counter_skipped}), spectra=True)
     if spectra and (top := _top_of_wavelength_column(head)) is not None:
         return _turned(sheet, head[:top], [*head[top:], *rest], options)
 
@@ -158,6 +163,14 @@ def _join_second_bands(layout: Layout, line: Line) -> bool:
 
 def _is_heading_word(cell: str) -> bool:
     return not cell or words.names_wavelengths(cell) or words.code_rank(cell) is not None
+
+
+def _is_counted_before_wavelengths(head: list[Line]) -> bool:
+    """`Band, Wavelength, ...`, with both running down."""
+    pairs = [[clean(cell) for cell in cells[:2]] for _, cells in head if len(cells) > 2]
+    counter, bands = (find_bands([pair[at] for pair in pairs]) for at in (0, 1))
+    named = any(words.names_wavelengths(pair[1]) for pair in pairs)
+    return bool(named and counter and counter.are_counted and bands and not bands.are_counted)
 
 
 def _top_of_wavelength_column(head: list[Line]) -> int | None:

@@ -1,6 +1,6 @@
 """Reads an import's files, and plans it against the dataset."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from datasets.archives import is_zip, unpack_zip
@@ -31,8 +31,7 @@ def prepare(row: TableImport, progress: Progress) -> Plan:
             files = [
                 one for file in sent for one in (unpack_zip(file, folder) if is_zip(file.name) else [file])
             ]
-            opener = _open if row.kind else _open_either
-            table = opener(row, files, options, frozenset(existing), progress)
+            table = _open(row, files, options, frozenset(existing), progress)
         progress(0.4, "Reading the labels")
         named = {fold(column.heading.name) for column in table.columns}
         known = {key: _known(existing[key]) for key in named & existing.keys()}
@@ -70,16 +69,19 @@ def _known(attribute: Attribute) -> KnownAttribute:
     return KnownAttribute(attribute.heading(), classes_of(attribute), zeros.exists())
 
 
-def _open_either(row: TableImport, *arguments: Any) -> Table:
-    """A table that has spectra is imported with them."""
+def _read_either(row: TableImport, read: Callable[[], Table]) -> Table:
+    """As spectra if it clearly has them. A few numbered headings are more likely readings."""
+    row.kind = "spectra"
     try:
-        row.kind = "spectra"
-        return _open(row, *arguments)
+        grid = (table := read()).grid
+        assert grid.spectra is not None
+        if grid.spectra.shape[1] > 9 or (table.codes and grid.wavelengths_nm is not None):
+            return table
     except InputError as error:
         if error.code != "no_spectra":
             raise
     row.kind = "labels"
-    return _open(row, *arguments)
+    return read()
 
 
 def _open(
@@ -99,7 +101,7 @@ def _open(
         )
 
     try:
-        table = read(options)
+        table = read(options) if row.kind else _read_either(row, lambda: read(options))
     except InputError as error:
         if error.code in ("sheet_needed", "unknown_sheet"):
             row.report["sheets"] = [sheet.title for sheet in open_sheets(files[0], None, lambda _: None)]

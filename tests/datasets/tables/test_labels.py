@@ -41,6 +41,9 @@ def test_classes_that_differ_only_in_case_or_spaces_are_one():
     [
         "id,Brix 1,Brix 2,Brix 3,Mean,SD",
         "id,brix_rep1,brix_rep2,brix_rep3,Brix average,Brix SD",
+        "id,Brix,Brix.1,Brix.2,Mean,SD",
+        "id,Brix,Brix 2,Brix 3,Mean,SD",
+        "id,Brix1,Brix2,Brix3,Brix,SD",
         "id,Brix,,,,\n,1,2,3,Mean,SD",
         ",Brix,,,,\nid,1,2,3,Mean,SD",
     ],

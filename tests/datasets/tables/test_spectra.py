@@ -24,6 +24,8 @@ def across(headings):
         across(["0.9005 µm", "0.91 µm", "0.92 µm"]),
         "id,920,910,900.5\na,0.4,0.2,0.1\nb,0.6,0.5,0.3\n",
         "Wavelength (nm),a,b\n900.5,0.1,0.3\n910,0.2,0.5\n920,0.4,0.6\n",
+        "Band,Wavelength,a,b\n1,900.5,0.1,0.3\n2,910,0.2,0.5\n3,920,0.4,0.6\n",
+        ",nm,a,b\n0,900.5,0.1,0.3\n1,910,0.2,0.5\n2,920,0.4,0.6\n",
     ],
 )
 def test_wavelengths_run_across_or_down_in_any_spelling(sheet):

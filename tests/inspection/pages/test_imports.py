@@ -53,8 +53,8 @@ def test_the_page_asks_for_the_sheet_and_then_for_wavelengths(api, submit):
     book, file = openpyxl.Workbook(), io.BytesIO()
     for title in ("May", "June"):
         sheet = book.create_sheet(title)
-        sheet.append(["id", "B1", "B2", "B3"])
-        sheet.append([title, 0.1, 0.2, 0.4])
+        sheet.append(["id", *(f"B{band + 1}" for band in range(11))])
+        sheet.append([title, *[0.4] * 11])
     book.save(file)
 
     first = submit(file.getvalue())
@@ -65,8 +65,15 @@ def test_the_page_asks_for_the_sheet_and_then_for_wavelengths(api, submit):
     assert "900 to 1000 nm" in third.text
     submit(third, **{"import": "1"})
     assert [(one["sample"], one["wavelengths_nm"]) for one in listed(api, "spectra")] == [
-        ("June", [900, 950, 1000])
+        ("June", list(range(900, 1001, 10)))
     ]
+
+
+@pytest.mark.parametrize("header", ["id,Weight 1,Weight 2,Weight 3", ",Weight,,\nid,1,2,3"])
+def test_a_few_rising_numbers_are_not_taken_for_wavelengths(api, submit, header):
+    submit(submit(f"{header}\na,201,202,203\nb,180,181,182\n"), **{"import": "1"})
+
+    assert values(api) == {"a": {"Weight": 202}, "b": {"Weight": 181}}
 
 
 def test_zeros_that_may_be_blanks_are_settled_on_the_page(api, submit):
