@@ -9,6 +9,7 @@ from datasets.limits import MAX_FRUIT
 from datasets.preview import colour_bands
 from datasets.scans import Scan
 from datasets.segmentation import thresholds
+from datasets.segmentation.contacts import bent_to_edges
 from datasets.segmentation.foreground import foreground
 from datasets.segmentation.materials import is_flesh, without_furniture
 from datasets.segmentation.order import numbered
@@ -44,8 +45,9 @@ def segment(scan: Scan) -> list[Fruit]:
         without_furniture(scan.sketch.planes, found, is_reflectance=scan.units == "reflectance")
     )
     if options.split_touching:
-        brightness = scan.sketch.planes.mean(axis=0)
-        found = [part for blob in found for part in split(blob, brightness)]
+        planes = scan.sketch.planes
+        brightness = planes.mean(axis=0)
+        found = [part for blob in found for part in bent_to_edges(split(blob, brightness), planes)]
     found = _outermost([blob.filled for blob in found if blob.area >= least], mask.shape)
     if options.min_area is None:
         found = _without_crumbs(found)

@@ -143,6 +143,15 @@ def blobs(mask: Mask, least_area: int = 1) -> Iterator[Blob]:
                 yield blob
 
 
+def neighbours(found: list[Blob], reach: NDArray[np.float64]) -> Iterator[tuple[int, int]]:
+    """Each blob's index, with that of each earlier one whose box lies within its reach."""
+    edges = np.array([[side.start, side.stop] for one in found for side in one.window]).reshape(-1, 2, 2)
+    for index, own in enumerate(edges):
+        apart = np.maximum(edges[:index, :, 0] - own[:, 1], own[:, 0] - edges[:index, :, 1])
+        for other in np.flatnonzero(apart.max(axis=1) <= reach[index]).tolist():
+            yield index, other
+
+
 def joined(one: Blob, other: Blob) -> Blob:
     top, left = min(one.top, other.top), min(one.left, other.left)
     bottom, right = (max(a.stop, b.stop) for a, b in zip(one.window, other.window, strict=True))

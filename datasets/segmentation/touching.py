@@ -18,6 +18,7 @@ from datasets.segmentation.shapes import (
     disc,
     eroded,
     joined,
+    neighbours,
 )
 
 _NECK = 0.84  # a neck is at most this share of the width of the smaller fruit beside it
@@ -46,7 +47,7 @@ def _cut(blob: Blob, *, round_gaps: bool) -> list[Blob]:
         for gap in gaps:
             mask[gap.window] &= ~gap.mask
         labels = _basins(mask)
-        between = [gap for gap in gaps if _neighbours(gap, labels) >= 3]  # two fruit enclose nothing
+        between = [gap for gap in gaps if _fruit_around(gap, labels) >= 3]  # two fruit enclose nothing
         if len(between) == len(gaps):
             break
         gaps = between
@@ -95,7 +96,7 @@ def _parts(blob: Blob, labels: NDArray[np.int32]) -> list[Blob]:
     return [max(found, key=lambda part: part.area) for found in parts if found]
 
 
-def _neighbours(gap: Blob, labels: NDArray[np.int32]) -> int:
+def _fruit_around(gap: Blob, labels: NDArray[np.int32]) -> int:
     rows, columns = (slice(side.start - 1, side.stop + 1) for side in gap.window)
     return int(np.count_nonzero(np.unique(labels[rows, columns][dilated(np.pad(gap.mask, 1), 1)])))
 
@@ -127,15 +128,11 @@ def _flooded(heights: Plane, markers: NDArray[np.int32], mask: Mask) -> NDArray[
 
 def mend_creases(found: list[Blob]) -> list[Blob]:
     """Joins two parts that a thin dark line divides, where together they have one smooth outline."""
-    edges = np.array([[side.start, side.stop] for one in found for side in one.window]).reshape(-1, 2, 2)
-    reach = np.array([2 + _CREASE * one.radius for one in found])
     mended = dict(enumerate(found))
-    for index in range(len(found)):
-        apart = np.maximum(edges[:, :, 0] - edges[index, :, 1], edges[index, :, 0] - edges[:, :, 1])
-        for other in np.flatnonzero(apart.max(axis=1)[:index] <= reach[index]).tolist():
-            if other in mended and (whole := _as_one(mended[index], mended[other])):
-                mended[index] = whole
-                del mended[other]
+    for index, other in neighbours(found, np.array([2 + _CREASE * one.radius for one in found])):
+        if other in mended and (whole := _as_one(mended[index], mended[other])):
+            mended[index] = whole
+            del mended[other]
     return list(mended.values())
 
 

@@ -65,6 +65,12 @@ def test_simulated_fruit_are_found_with_an_iou_of_at_least_nine_tenths(tmp_path,
         assert min(overlap(*pair) for pair in zip(found, tray.fruit, strict=True)) >= 0.9
 
 
+def test_the_cut_follows_the_edge_of_a_fruit_that_leans_over_its_neighbour():
+    scene = Scene().fruit(80, 50, 30).fruit(80, 150, 30).fruit(80, 100, 30, "green")
+    scene.truth.insert(1, scene.truth.pop())
+    assert_found(scene, scene.scan(), 0.96)
+
+
 @pytest.mark.parametrize("blank", [0, np.nan])
 def test_a_background_that_other_software_removed_stays_background(blank):
     scene = SCENES["touching in rows"]()
