@@ -27,13 +27,14 @@ def main() -> None:
     with running_server() as server:
         for folder in sorted(path for path in FOLDER.iterdir() if path.is_dir()):
             _upload(server, folder.name, table(folder.name, "train"), table(folder.name, "test"))
-        tested = [*_fruit(server), *_published(server), *_corn(server)]
+        tested = [*_corn(server), *_fruit(server), *_published(server)]
     for what, parts in ("given splits", [one for one in tested if one["given"]]), ("all splits", tested):
         counts = [one["samples"] for one in parts]
         coverage = np.average([one["coverage"] for one in parts], weights=counts)
         in_domain = np.average([one["in_domain"] for one in parts], weights=counts)
         _say(
-            f"Intervals cover {coverage:.1%} of {sum(counts)} test samples in {what}, {in_domain:.1%} in domain",
+            f"Intervals cover {coverage:.1%} of {sum(counts)} test samples in {what} "
+            f"({in_domain:.1%} are in domain)",
             "85 to 95% covered",
             0.85 <= coverage <= 0.95,
         )
@@ -106,7 +107,7 @@ def _corn(server: Server) -> list[Figures]:
         for version in (model, corrected)
     )
     _say(
-        f"On mp5's test samples: RMSE {before['rmse']:.3f}, and {after['rmse']:.3f} once corrected from the first "
+        f"On mp5's test samples: RMSE {before['rmse']:.3f}, and {after['rmse']:.3f} once corrected from "
         f"{CORRECTING_SAMPLES} others ({after['coverage']:.0%} covered, {after['in_domain']:.0%} in domain)",
         "0.3",
         after["rmse"] < 0.3,

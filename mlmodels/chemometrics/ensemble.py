@@ -46,6 +46,8 @@ class Search:
         self._sample = rows.at_most(SEARCH_ROWS, per_fruit=SEARCH_ROWS_A_FRUIT)
         self._units = self._sample.fruit if rows.fruit.max() + 1 >= FEW_FRUIT else self._sample.labels
         self._blocks = _blocks(self._units)
+        # The search's noises and weights hold only if it saw all rows at once, and no fruit twice.
+        self._saw_all = len(self._blocks[0]) == len(rows) == rows.fruit.max() + 1
 
     def add(self, versions: Iterable[Version], progress: Progress) -> None:
         sample, versions = self._sample, list(versions)
@@ -71,28 +73,33 @@ class Search:
         shares = softmax(-TRUST * losses / np.sqrt(self._units.max() + 1))
         picks = _herd(np.stack([candidate.residuals for candidate in self.candidates]), shares, size)
         chosen, counts = np.unique(picks, return_counts=True)
-        # The search's noises and weights hold only if it saw all rows at once, and no fruit twice.
-        saw_all = len(self._blocks[0]) == len(rows) == rows.fruit.max() + 1
-        fitted, held_out = [], []
+        branches, held_out = [], []
         for done, index in enumerate(chosen):
             progress(done / len(chosen), "Fitting the best")
-            candidate = self.candidates[index]
-            components = Components(candidate.version, rows)
-            process = Process(candidate.covariance, components, rows, rows.responses - self._centre)
-            answers = process.held_out + self._centre
-            noises = candidate.noise_shares if saw_all else shares_by_error(answers, rows)
-            fitted.append((candidate, process, noises))
-            held_out.append(np.tensordot(noises, answers, 1))
-        weights = counts * (1.0 if saw_all else shares_by_error(np.stack(held_out), rows))
+            branch, answers = self._fit(self.candidates[index])
+            branches.append(branch)
+            held_out.append(answers)
+        weights = counts * (1.0 if self._saw_all else shares_by_error(np.stack(held_out), rows))
         weights /= weights.sum()
-        ensemble = Ensemble([], [], np.tensordot(weights, held_out, 1))
-        for (candidate, process, noises), weight in zip(fitted, weights.tolist(), strict=True):
+        members = []
+        for index, branch, weight in zip(chosen, branches, weights.tolist(), strict=True):
+            for name in "weight", "bias":
+                branch[-1].get_buffer(name).mul_(weight)
+            candidate = self.candidates[index]
             preprocessing = candidate.version.describe(rows.wavelengths_nm)
-            ensemble.branches.append(process.layers(noises, weight, weight * self._centre))
-            ensemble.members.append(
+            members.append(
                 Member(family=candidate.covariance.name, preprocessing=preprocessing, weight=weight)
             )
-        return ensemble
+        return Ensemble(branches, members, np.tensordot(weights, held_out, 1))
+
+    def _fit(self, candidate: Candidate) -> tuple[Chain, Floats]:
+        """The candidate on all the rows, and its held-out answers. Its large arrays end here."""
+        rows = self.rows
+        components = Components(candidate.version, rows)
+        process = Process(candidate.covariance, components, rows, rows.responses - self._centre)
+        answers = process.held_out + self._centre
+        noises = candidate.noise_shares if self._saw_all else shares_by_error(answers, rows)
+        return process.layers(noises, self._centre), np.tensordot(noises, answers, 1)
 
 
 def shares_by_error(held_out: Floats, rows: Rows) -> Floats:

@@ -102,10 +102,10 @@ class Process:
         residuals = _without_own_fruit(responses * root_weights - basis @ slopes, basis, inverse, rows.fruit)
         self.held_out = responses - residuals / root_weights  # noises, rows, outputs
 
-    def layers(self, noise_shares: Floats, factor: float, offset: Floats) -> list[Arrays]:
-        """From spectra to `factor` × the answer + `offset`, averaged over the noises."""
+    def layers(self, noise_shares: Floats, offset: Floats) -> list[Arrays]:
+        """From spectra to the answer + `offset`, averaged over the noises."""
         covariance = self._covariance
-        weight = factor * np.tensordot(noise_shares, self._weights, 1)
+        weight = np.tensordot(noise_shares, self._weights, 1)
         bias = MEAN_VARIANCE * weight.sum(0) + offset
         if not covariance.gamma:
             return self._components.layers(self._centres.T @ weight, bias)
