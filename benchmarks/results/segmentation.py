@@ -16,14 +16,24 @@ from datasets.segmentation import find_fruit
 from datasets.simulator import Tray, simulate_tray
 from tests.real_data import REAL_DATA
 
-SEEDS = range(91_000, 91_025)
+SEEDS = range(92_000, 92_048)
+LAYOUTS = ((4, 2, 160), (3, 3, 80), (2, 5, 120), (4, 4, 50))  # rows, columns, and a cup's side in pixels
 TRAYS_IN_A_LONG_SCAN = (5, 20)  # 0.5 and 2.1 GB
 
 
 def simulated_trays(folder: Path, *, touching: bool) -> None:
     overlaps, miscounted = [], 0
     for seed in SEEDS:
-        tray = simulate_tray(seed, touching=touching)
+        rows, columns, cup = LAYOUTS[seed % len(LAYOUTS)]
+        tray = simulate_tray(
+            seed,
+            rows=rows,
+            columns=columns,
+            height=rows * cup,
+            width=columns * cup,
+            bands=64,
+            touching=touching,
+        )
         found = find_fruit(open_scan(captures_at(tray.write(folder, "tray")[:1])[0]))
         miscounted += len(found) != len(tray.fruit)
         by_position = {fruit.position: fruit for fruit in found}

@@ -34,7 +34,7 @@ def _bent(one: Blob, other: Blob, planes: NDArray[np.float32]) -> tuple[Blob, Bl
 
     arcs = middle + half * (_ALONG + turn * _BULGES[:, None] * (1 - _ALONG**2))
     before, after = (_spectra_at(arcs + side * turn * half / abs(half), pair, planes) for side in (-1, 1))
-    steps = np.quantile(np.linalg.norm(after - before, axis=0), 0.35, axis=1)  # a spot is no edge
+    steps = np.quantile(np.linalg.norm(after - before, axis=0), 0.2, axis=1)  # a spot is no edge
     if steps.max() <= _CLEAR_EDGE * np.median(steps):
         return None
 
