@@ -22,6 +22,7 @@ from inspection.errors import Forbidden, TooLarge
 from inspection.services.uploads import clean_file_name
 
 MOST_PARTS = 5000
+_SIGN_IN_FORM_BYTES = 4096
 
 
 class ReceivedFile(UploadedFile):
@@ -40,7 +41,7 @@ class StoreUploadHandler(FileUploadHandler):
     def handle_raw_input(
         self, input_data: IO[bytes], META: Any, content_length: int, boundary: Any, encoding: str | None = None
     ) -> Any:
-        if not self.request.user.is_authenticated:
+        if not self.request.user.is_authenticated and content_length > _SIGN_IN_FORM_BYTES:
             raise Forbidden("not_authenticated", "Sign in before sending files.")
         folder = store.new_scratch_folder()
         files: MultiValueDict[str, ReceivedFile] = MultiValueDict()

@@ -35,7 +35,7 @@ def test_sign_in_upload_label_train_predict_and_download(browser, user):
     browser.get_by_role("link", name="Spreadsheets").click()
     browser.locator("input[type=file]").first.set_input_files(picked({"truth.csv": sheet.encode()}))
     browser.get_by_role("button", name="Preview").click()
-    browser.get_by_role("button", name="Import").click()
+    browser.get_by_role("button", name="Import").first.click()
     expect(browser.get_by_role("button", name="Undo")).to_be_visible(**SLOW)
 
     browser.goto("/datasets/berries/train/")
