@@ -1,6 +1,6 @@
 """A frozen training set as the cases that methods learn from. Pixels stay on disk until needed."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 
@@ -67,7 +67,7 @@ def _give_sides(training_set: TrainingSet, found: Sequence[cases.Case]) -> None:
     split = training_set.split
     assert split is not None
 
-    def state() -> tuple[dict[int, tuple[str, int | None]], dict[str, str]]:
+    def state() -> tuple[Mapping[int, tuple[str, int | None]], dict[str, str]]:
         # Samples go by their present identity, since two may have been merged while the job waited.
         rows = training_set.cases.values_list(
             "observation", "sample_code", "observation__sample__code", "observation__sample"
