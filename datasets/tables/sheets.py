@@ -1,6 +1,7 @@
 """Text files and workbooks as numbered rows of text."""
 
 import csv
+import io
 import re
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
@@ -8,7 +9,6 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import partial
 from itertools import islice
-from typing import TextIO
 from xml.etree import ElementTree
 
 import chardet
@@ -91,12 +91,11 @@ def open_sheets(file: NamedFile, encoding: str | None, progress: Progress) -> li
 def text_lines(file: NamedFile, encoding: str | None, progress: Progress = lambda _: None) -> Iterator[str]:
     encoding = encoding or _encoding(file)
     size = file.path.stat().st_size
-    stream: TextIO
     try:
-        with file.path.open(encoding=encoding) as stream:
+        with file.path.open("rb") as raw, io.TextIOWrapper(raw, encoding) as stream:
             for count, line in enumerate(stream):
                 if count % 256 == 0:
-                    progress(stream.buffer.tell() / size)
+                    progress(raw.tell() / size)
                 yield line if count else line.removeprefix("\ufeff")
     except (UnicodeError, LookupError):
         raise InputError(

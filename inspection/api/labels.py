@@ -51,7 +51,7 @@ class LabelSerializer(Output):
     sample = serializers.CharField(source="sample.code")
     attribute = serializers.CharField(source="attribute.name")
     value = serializers.SerializerMethodField(
-        help_text="The mean times the attribute's factor, or the class."
+        "value_of", help_text="The mean times the attribute's factor, or the class."
     )
     readings = serializers.ListField(help_text="As typed.")
     flags = serializers.SerializerMethodField()
@@ -64,7 +64,7 @@ class LabelSerializer(Output):
             *("flags", "source", "created_by", "created_at"),
         ]
 
-    def get_value(self, label: Label) -> Value | None:
+    def value_of(self, label: Label) -> Value | None:
         return Verdict.of(label).value if label.count else None
 
     def get_flags(self, label: Label) -> list[str]:

@@ -57,7 +57,7 @@ class Spellings:
 def set_labels(*, dataset: Dataset, entries: Sequence[Entry], user: User) -> list[Label]:
     """All or nothing. Returns the labels that changed. Unknown samples and attributes are created."""
     lock(dataset)
-    given = defaultdict(list)
+    given: dict[str, list[object]] = defaultdict(list)
     for entry in entries:
         given[entry.attribute] += entry.readings
     attributes = {name: attribute_for(dataset, name, values) for name, values in given.items()}

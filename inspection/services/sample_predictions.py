@@ -3,6 +3,7 @@
 from typing import Any
 
 from inspection.models import Prediction, Sample
+from inspection.services.predictions import answer_of
 
 _MOST = 30
 _TABLES_SEARCHED = 200  # answers are not indexed by code, so only the latest uploads are looked through
@@ -20,13 +21,13 @@ def predictions_of(sample: Sample) -> list[tuple[Prediction, dict[str, Any]]]:
     found = [
         (prediction, result)
         for prediction in of_scans
-        for result in prediction.answer["results"]
+        for result in answer_of(prediction, str)["results"]
         if (prediction.scan_id, result["box"]) in outlines  # by outline, since codes can be corrected
     ]
     found += [
         (prediction, result)
         for prediction in answered.filter(pk__in=uploads).iterator(10)
-        for result in prediction.answer["results"]
+        for result in answer_of(prediction, str)["results"]
         if result.get("sample") == sample.code
     ]
     return sorted(found, key=lambda pair: -pair[0].pk)[:_MOST]

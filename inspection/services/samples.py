@@ -97,5 +97,5 @@ def mark_leaks(changed: QuerySet[Observation]) -> None:
 
 def drop_unused(ids: Iterable[int | None]) -> None:
     """Forgets a code that nothing shows and nothing is recorded of, such as a corrected typo."""
-    bare = Sample.objects.filter(pk__in=ids, excluded="", source__isnull=True)
+    bare = Sample.objects.filter(pk__in=[pk for pk in ids if pk], excluded="", source__isnull=True)
     bare.filter(observations__isnull=True, labels__isnull=True).delete()

@@ -170,7 +170,7 @@ def learn_usual(attribute: Attribute, sets: Sequence[Sequence[float]]) -> None:
 def refresh_usual(attributes: Iterable[Attribute]) -> None:
     for attribute in attributes:
         if attribute.kind == "number":
-            sets = defaultdict(list)
+            sets: dict[tuple[object, ...], list[float]] = defaultdict(list)
             latest = Label.objects.filter(attribute=attribute).current().order_by("-pk")[:_NORM_LABELS]
             for *place, readings in latest.values_list("sample", "view", "timepoint", "readings"):
                 sets[tuple(place)] += readings
