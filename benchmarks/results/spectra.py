@@ -1,6 +1,5 @@
 """`auto` on public spectra through the HTTP API, with default options. Credits: docs/spectral-methods.md."""
 
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -94,25 +93,30 @@ def _corn(server: Server) -> list[Figures]:
     )
     _say(f"The m5 model finds {inside:.0%} of m5 test spectra in domain", "90%", inside >= 0.9)
     _say(f"The m5 model finds {outside:.0%} of mp5 test spectra out of it", "90%", outside >= 0.9)
-
-    with tempfile.TemporaryDirectory() as folder:
-        few = Path(folder) / "few.csv"
-        lines = table("corn-mp5", "train").read_text().splitlines(keepends=True)
-        few.write_text("".join(lines[: 1 + CORRECTING_SAMPLES]))
-        _upload(server, "mp5-few", few)
-    _upload(server, "mp5-test", table("corn-mp5", "test"))
-    corrected = server.finished(server.post(f"{model['url']}corrections/", dataset="mp5-few"))
-    before, after = (
-        server.finished(server.post(f"{version['url']}evaluations/", dataset="mp5-test"))["metrics"]["test"]
-        for version in (model, corrected)
-    )
-    _say(
-        f"On mp5's test samples: RMSE {before['rmse']:.3f}, and {after['rmse']:.3f} once corrected from "
-        f"{CORRECTING_SAMPLES} others ({after['coverage']:.0%} covered, {after['in_domain']:.0%} in domain)",
-        "0.3",
-        after["rmse"] < 0.3,
-    )
+    _correction(server, model, [code for code in task.codes.tolist() if code not in task.given_test])
     return [model["metrics"]["test"] | {"given": True}]
+
+
+def _correction(server: Server, model: Any, codes: list[str]) -> None:
+    """From ten of mp5's training samples, tested on its test samples."""
+    for part in "train", "test":
+        _upload(server, f"mp5-{part}", table("corn-mp5", part))
+
+    def tested(version: Any) -> Figures:
+        evaluation = server.post(f"{version['url']}evaluations/", dataset="mp5-test")
+        return server.finished(evaluation)["metrics"]["test"]
+
+    def corrected(samples: list[str]) -> Any:
+        fields = {"dataset": "mp5-train", "samples": samples[:CORRECTING_SAMPLES]}
+        return server.finished(server.post(f"{model['url']}corrections/", **fields))
+
+    print(f"The m5 model on mp5: RMSE {tested(model)['rmse']:.3f}")
+    draws = [np.random.default_rng(seed).permutation(codes).tolist() for seed in SEEDS]
+    for what, orders in ("the table's first ten", [codes]), ("ten at random, mean of five draws", draws):
+        parts = [tested(corrected(order)) for order in orders]
+        errors, coverage = [one["rmse"] for one in parts], np.mean([one["coverage"] for one in parts])
+        found = f"RMSE {np.mean(errors):.3f} (at worst {max(errors):.3f}), {coverage:.0%} covered"
+        _say(f"Corrected from {what}: {found}", "0.3", np.mean(errors) < 0.3)
 
 
 def _upload(server: Server, name: str, *tables: Path) -> None:

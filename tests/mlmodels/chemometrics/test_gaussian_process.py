@@ -41,8 +41,8 @@ def test_answers_match_the_textbook_with_every_fruit_and_with_one_left_out(covar
         return kernel[:, known] @ np.linalg.solve(noisy, responses[known])
 
     process = Process(covariance, components, rows, responses)
-    found = apply(process.layers(ONE_NOISE, 2, np.ones(1)), rows.spectra)
-    np.testing.assert_allclose(found, 2 * textbook(rows.fruit >= 0) + 1, atol=1e-4)
+    found = apply(process.layers(ONE_NOISE, np.ones(1)), rows.spectra)
+    np.testing.assert_allclose(found, textbook(rows.fruit >= 0) + 1, atol=1e-4)
     for fruit in range(12):
         own = rows.fruit == fruit
         np.testing.assert_allclose(process.held_out[NOISE, own], textbook(~own)[own], atol=1e-4)

@@ -6,7 +6,7 @@ import pytest
 from benchmarks.mixtures import mixtures
 from mlmodels.chemometrics import ensemble, gaussian_process
 from mlmodels.registry.spectra import SPECTRAL_METHODS
-from tests.mlmodels.chemometrics.helpers import answers, fit, real, rmse, with_views
+from tests.mlmodels.chemometrics.helpers import accuracy, answers, fit, real, rmse, with_views
 from tests.real_data import needs_real_data
 
 ROWS, NEW = mixtures(80, 48), mixtures(300, 48, seed=1)
@@ -61,10 +61,30 @@ def test_repeated_views_neither_help_nor_harm():
     )
 
 
-def test_a_few_fruit_followed_over_time_are_enough():
-    assert rmse(fit("auto", replace(ROWS, samples=np.arange(80) % 5)), NEW) < 1.5 * rmse(
-        fit("auto", ROWS), NEW
+@pytest.mark.parametrize("fruit", [5, 10])
+def test_a_few_fruit_followed_over_time_are_enough(fruit):
+    followed = replace(ROWS, samples=np.arange(80) % fruit)
+    assert rmse(fit("auto", followed), NEW) < 1.1 * rmse(fit("pls", ROWS), NEW)
+
+
+def test_fifteen_fruit_with_dead_bands_beat_guessing():
+    def with_dead_bands(rows):
+        return replace(rows, spectra=np.where(np.arange(48) % 9 == 0, 1.0, rows.spectra))
+
+    assert (
+        rmse(fit("auto", with_dead_bands(ROWS[np.arange(15)])), with_dead_bands(NEW))
+        < 0.7 * NEW.targets.std()
     )
+
+
+@pytest.mark.parametrize("sizes", [(77, 3), (8,) * 10], ids=["a rare class", "ten classes"])
+def test_every_class_is_learned(sizes):
+    def marked(rows, classes):
+        spectra = rows.spectra + 0.04 * (np.arange(48) // 4 == classes[:, None])
+        return replace(rows, spectra=spectra, targets=classes, class_count=len(sizes))
+
+    predictor = fit("auto", marked(ROWS, np.repeat(np.arange(len(sizes)), sizes)))
+    assert accuracy(predictor, marked(NEW, np.arange(300) % len(sizes))) > 0.8
 
 
 def test_rows_beyond_the_search_and_the_centres_still_teach_it(monkeypatch):

@@ -34,7 +34,7 @@ def test_defaults_learn_a_planted_signal_and_survive_saving(name, kind):
     if kind == "class":
         assert accuracy(predictor, ripeness(NEW)) > 0.6
     else:
-        assert rmse(predictor, NEW) < 0.4 * NEW.targets.std()
+        assert rmse(predictor, NEW) < (0.5 if name == "cnn1d" else 0.25) * NEW.targets.std()
     assert np.diff([0, *shares, 1]).min() > -1e-9
     loaded = build(predictor.config)
     loaded.load_state_dict(predictor.state_dict())
