@@ -8,6 +8,7 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.http import HttpResponseBase, QueryDict
+from django_filters.rest_framework import DjangoFilterBackend
 from rest_framework.generics import GenericAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -32,6 +33,10 @@ class ApiView(GenericAPIView[Any]):
 
     default_wait_seconds = 0
     _keyed: IdempotentRequest | None = None
+
+    @property
+    def filter_backends(self) -> list[Any]:  # type: ignore[override]
+        return [DjangoFilterBackend] if hasattr(self, "filterset_class") else []
 
     @property
     def user(self) -> User:

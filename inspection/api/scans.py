@@ -208,4 +208,4 @@ class Download(_OneScan):
     def get(self, request: Request, **address: object) -> HttpResponseBase:
         """The files as they were uploaded, with the references."""
         scan = self.scan()
-        return zip_response(files_for_download(scan.files), f"{scan.name.rpartition('/')[2]}.zip")
+        return zip_response(files_for_download(scan.files), f"{scan.stem}.zip")

@@ -38,6 +38,11 @@ class Scan(Authored):
     def get_absolute_url(self) -> str:
         return reverse("scan", args=[self.dataset.name, self.pk])
 
+    @property
+    def stem(self) -> str:
+        """The name without its folders."""
+        return self.name.rpartition("/")[2]
+
 
 class Calibration(models.Model):
     """The files and settings that a scan was once read with, so that an observation's pixels never change."""

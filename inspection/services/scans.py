@@ -64,7 +64,7 @@ def _sent_again(
     is_open = not scan.named_by and scan.job.finished
     renames = merged.samples != before.samples and not is_open
     moves = (merged.view, merged.timepoint) != (before.view, before.timepoint) and not is_open
-    if renames or moves or (_last_part(name) != _last_part(scan.name) and not naming.samples):
+    if renames or moves or (name.rpartition("/")[2] != scan.stem and not naming.samples):
         raise Conflict(
             "duplicate_scan",
             f"{name} holds the same pixels as scan {scan.pk} ({scan.name}), so it cannot show other fruit or "
@@ -80,10 +80,6 @@ def _sent_again(
         _rename(scan, merged, user)
         _read_again(scan, user, segment=has_new_files)
     return scan
-
-
-def _last_part(name: str) -> str:
-    return name.rpartition("/")[2]
 
 
 def _hashes(files: FilesByRole) -> set[tuple[str, str]]:

@@ -28,8 +28,8 @@ def routes(patterns=None, prefix="/"):
 
 def address(route, ids):
     route = re.sub(r"(\w+)/<int:pk>", lambda found: f"{found[1]}/{ids.get(found[1], 1)}", route)
-    named = {"name": "berries", "ref": "m", "uuid:pk": str(uuid.UUID(int=1)), "file_name": "overlay.png"}
-    return re.sub(r"<([\w:]+)>", lambda found: named.get(found[1], "default"), route)
+    named = {"name": "berries", "ref": "m", "pk": str(uuid.UUID(int=1)), "file_name": "overlay.png"}
+    return re.sub(r"<(?:\w+:)?(\w+)>", lambda found: named.get(found[1], "default"), route)
 
 
 def test_without_signing_in_nothing_is_open(client, dataset):

@@ -85,11 +85,18 @@ async function sendScan(row, fields, references) {
   }
 }
 
+function summarise() {
+  const count = (selector) => plan.querySelectorAll(selector).length;
+  const flagged = count(".capture:has(.note)");
+  const uploaded = `${count("[data-sent]")} of ${count(".capture")} uploaded`;
+  document.getElementById("summary").textContent = flagged ? `${uploaded}, ${flagged} to look at` : uploaded;
+}
+
 async function sendAll() {
-  const [button, summary] = ["send", "summary"].map((id) => document.getElementById(id));
+  const button = document.getElementById("send");
   const fields = textFields();
   const references = ["white", "dark"].flatMap((role) => [...form.elements[role].files].map((file) => [role, file]));
-  const [waiting, total] = [rows(), plan.querySelectorAll(".capture").length];
+  const waiting = rows();
   const settings = form.querySelector("fieldset");
   const stay = (event) => event.preventDefault();
   hasStarted = drop.hidden = button.disabled = settings.disabled = true;
@@ -97,7 +104,7 @@ async function sendAll() {
   const lane = async () => {
     while (waiting.length) {
       await sendScan(waiting.shift(), fields, references);
-      summary.textContent = `${plan.querySelectorAll("[data-sent]").length} of ${total} uploaded`;
+      summarise();
     }
   };
   await Promise.all(Array.from({ length: AT_ONCE }, lane));
@@ -137,6 +144,7 @@ form.addEventListener("input", (event) => {
   if (["name_pattern", "share_references"].includes(event.target.name)) showPlan();
 });
 form.addEventListener("submit", (event) => event.preventDefault()); // Enter in a box must not start the upload
+plan.addEventListener("htmx:afterSettle", summarise);
 plan.addEventListener("click", (event) => event.target.id === "send" && sendAll());
 plan.addEventListener("paste", (event) => {
   const column = event.clipboardData.getData("text").replace(/[\r\n]+$/, "");
