@@ -1,10 +1,12 @@
 """Resumable uploads, and the names that uploaded files go by."""
 
 import fcntl
+import hashlib
 import os
 import re
 from collections.abc import Sequence
 from datetime import timedelta
+from pathlib import Path
 from typing import IO
 from uuid import UUID
 
@@ -21,6 +23,9 @@ from inspection.models import Upload
 
 KEPT_FOR = timedelta(days=7)
 LONGEST_NAME = 1000
+
+# How far each unfinished upload is hashed. One whose pieces did not all come here is read again at its end.
+_digests: dict[UUID, tuple[int, "hashlib._Hash"]] = {}
 
 
 def clean_file_name(name: str) -> str:
@@ -71,7 +76,7 @@ def append(*, upload: Upload, offset: int, body: IO[bytes]) -> Upload:
             )
         if not upload.file_id:
             _receive(upload, offset, body, partial)
-            whole = partial.tell() == upload.size and store.hashed(NamedFile(upload.name, path))
+            whole = partial.tell() == upload.size and _whole(upload, path)
             with transaction.atomic():
                 upload.file = store.keep(whole) if whole else None
                 upload.save()
@@ -83,13 +88,25 @@ def append(*, upload: Upload, offset: int, body: IO[bytes]) -> Upload:
 def _receive(upload: Upload, offset: int, body: IO[bytes], partial: IO[bytes]) -> None:
     partial.truncate(offset)
     partial.seek(offset)
+    hashed_bytes, digest = _digests.pop(upload.pk, (0, hashlib.sha256()))
+    is_hashing = hashed_bytes == offset
     while piece := body.read(store.PIECE_BYTES):
         if partial.tell() + len(piece) > upload.size:
             partial.truncate(offset)
             raise TooLarge(f"{upload.name} was announced with {upload.size:,} bytes, and more were sent.")
         partial.write(piece)
+        if is_hashing:
+            digest.update(piece)
     partial.flush()
     os.fsync(partial.fileno())
+    if is_hashing:
+        _digests[upload.pk] = partial.tell(), digest
+
+
+def _whole(upload: Upload, path: Path) -> store.HashedFile:
+    if running := _digests.pop(upload.pk, None):
+        return store.HashedFile(upload.name, path, running[1].hexdigest(), upload.size)
+    return store.hashed(NamedFile(upload.name, path))
 
 
 def finished_files(user: User, ids: Sequence[UUID]) -> list[store.HashedFile]:
@@ -106,6 +123,7 @@ def finished_files(user: User, ids: Sequence[UUID]) -> list[store.HashedFile]:
 
 
 def remove(*, upload: Upload) -> None:
+    _digests.pop(upload.pk, None)
     store.partial_path(upload.pk).unlink(missing_ok=True)
     upload.delete()
     store.remove_if_unused([upload.file_id])

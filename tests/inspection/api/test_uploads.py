@@ -29,6 +29,13 @@ def test_a_capture_sent_in_pieces_becomes_a_scan(api, dataset):
     assert (scan["name"], scan["units"], len(scan["observations"])) == ("monday/tray", "reflectance", 6)
 
 
+def test_a_refused_piece_leaves_the_hash_right(api):
+    upload = start(api, "a.raw", 10).json()
+    append(api, upload, 0, b"01234")
+    assert append(api, upload, 5, b"too long a piece").status_code == 413
+    assert append(api, upload, 5, b"56789").json()["sha256"] == hashlib.sha256(b"0123456789").hexdigest()
+
+
 def test_an_upload_takes_no_more_than_was_announced_or_allowed(api, settings):
     upload = start(api, "a.raw", 10).json()
     assert append(api, upload, 0, bytes(11)).status_code == 413
