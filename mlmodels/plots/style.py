@@ -92,7 +92,7 @@ def series(names: Sequence[str], title: str | None = None) -> Spec:
         "type": "nominal",
         "title": title,
         "scale": {"domain": list(names), **colours},
-        "legend": {"columns": 4, "symbolLimit": 50},
+        "legend": {"columns": 4 if max(map(len, names)) <= 14 else 2, "symbolLimit": 50},
     }
 
 
