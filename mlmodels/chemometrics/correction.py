@@ -82,7 +82,7 @@ def bands_in_range(rows: Rows, options: BandOptions) -> Indices:
     # A study's range trims its own camera's noisy ends, and says nothing about another kind of camera.
     study = (options.PAPER.get("low_nm"), options.PAPER.get("high_nm")) if options.preset == "paper" else None
     if (low, high) == study and (
-        wavelengths is None or np.mean(wavelengths.clip(low, high) == wavelengths) < 0.2
+        wavelengths is None or np.mean(np.clip(wavelengths, low, high) == wavelengths) < 0.2
     ):
         return np.arange(rows.spectra.shape[1])
     if wavelengths is None:

@@ -27,7 +27,7 @@ class Arrays(nn.Module):
             if kind is Tensor:
                 self.register_buffer(name, torch.from_numpy(np.array(arrays.get(name, ()), order="C")))
 
-    def _load_from_state_dict(self, state_dict: dict[str, Tensor], prefix: str, *rest: Any) -> None:  # type: ignore[override]
+    def _load_from_state_dict(self, state_dict: dict[str, Tensor], prefix: str, *rest: Any) -> None:
         for name in self._buffers:
             if prefix + name in state_dict:
                 self._buffers[name] = torch.empty_like(state_dict[prefix + name])

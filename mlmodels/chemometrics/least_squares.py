@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mlmodels.chemometrics.operators import Floats, Indices
 
@@ -39,7 +40,7 @@ def fit_pls(features: Floats, responses: Floats, components: int) -> Pls:
 class FoldProducts:
     """The cross-products of each fold's training rows about their own means, worked out once."""
 
-    def __init__(self, features: Floats, responses: Floats, folds: Indices) -> None:
+    def __init__(self, features: NDArray[np.floating], responses: Floats, folds: Indices) -> None:
         self.bands = features.shape[1]
         sizes = np.bincount(folds)
         table = np.empty((len(folds), self.bands + responses.shape[1]))

@@ -110,7 +110,7 @@ def _projection(features: Floats, rows: Rows, options: PreprocessingOptions) -> 
         weight = axes[:, : count or MOST_COMPONENTS] / np.sqrt(variances[0])
     else:
         if count is None:
-            count = max(2, _pls_errors(features, rows).argmin() + 1) if rows.fruit.max() else 1
+            count = max(2, int(_pls_errors(features, rows).argmin()) + 1) if rows.fruit.max() else 1
         weight = fit_pls(features, rows.responses, count).rotations.T * np.sqrt(len(rows))
     return Linear(weight=weight, bias=np.zeros(weight.shape[1]))
 

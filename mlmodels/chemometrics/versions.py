@@ -46,8 +46,8 @@ class Components:
     def layers(self, matrix: Floats, offset: Floats | float = 0) -> list[Arrays]:
         """From spectra to `scores @ matrix + offset`, with the linear steps multiplied into one."""
         chain, weight = list(self._chain), self._weight @ matrix
-        if isinstance(chain[-1], Linear):
-            weight = chain.pop().weight.numpy() @ weight
+        if isinstance(last := chain[-1], Linear):
+            chain, weight = chain[:-1], last.weight.numpy() @ weight
         return [*chain, Linear(weight=weight, bias=self._bias @ matrix + offset)]
 
 
