@@ -3,6 +3,9 @@ BIN := .venv/bin
 
 .PHONY: demo test lint format bench results openapi
 
+# These two load the settings, and should not create a real home.
+lint openapi: export BRIXEL_HOME = $(CURDIR)/.venv/home
+
 demo: .venv/installed
 	$(BIN)/python manage.py demo $(ARGS)
 
