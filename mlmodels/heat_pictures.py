@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
+from scipy.spatial import KDTree
 
 from datasets.fonts import font_for
 from datasets.fruit import Box, Fruit
@@ -88,13 +89,17 @@ class HeatPictures:
 
 
 def _tag_boxes(boxes: list[Box], scale: float) -> Iterator[Box]:
-    """Tags are all of one size, and rise clear of the heat wherever no other fruit lies just above."""
-    tops, lefts, heights, widths = np.array([astuple(box) for box in boxes]).reshape(-1, 4).T
-    side = round(np.median(np.maximum(heights, widths))) if boxes else 0
+    """Tags share one size that fits between neighbours, and rise clear of the heat where there is room."""
+    if not boxes:
+        return
+    tops, lefts, heights, widths = np.array([astuple(box) for box in boxes]).T
+    centres = np.column_stack([tops + heights / 2, lefts + widths / 2])
+    spacing = KDTree(centres).query(centres, [2])[0]  # infinite for a lone fruit
+    side = round(min(np.median(np.maximum(heights, widths)), 0.83 * np.median(spacing)))
     lift = math.ceil(np.clip(side * scale / 10 + 5, 11, 16) / scale)  # half a tag, which grows with its fruit
     for box in boxes:
-        beside = (lefts >= box.columns.stop) | (lefts + widths <= box.left)
-        crowded = (~beside & (tops < box.top) & (tops + heights > box.top - 2 * lift)).any()
+        above = (centres[:, 0] < box.top) & (lefts < box.columns.stop) & (lefts + widths > box.left)
+        crowded = (above & (tops + heights > box.top - 2 * lift)).any()
         yield Box(box.top - (0 if crowded else lift), box.left + (box.width - side) // 2, side, side)
 
 
