@@ -44,7 +44,8 @@ class ReferencesForm(forms.Form):
             del self.fields["references"]
 
     def sent(self) -> Sent:
-        return Sent(*map(self._files, ("file", "white", "dark")), self.cleaned_data.get("references"))
+        files, white, dark = map(self._files, ("file", "white", "dark"))
+        return Sent(files, white, dark, self.cleaned_data.get("references"))
 
     def _files(self, field: str) -> list[HashedFile]:
         """The upload page's script sends each file ahead, resumably, and then only its id."""

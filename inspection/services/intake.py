@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 
 from datasets.archives import is_zip, unpack_zip
 from datasets.captures import REFERENCE_ROLES, Capture, assemble_capture, assemble_references
+from datasets.captures import References as SentReferences
 from datasets.files import NamedFile
 from datasets.problems import InputError
 from inspection import store
@@ -41,7 +42,7 @@ class Sent:
         """The capture with the references that were sent in place of its own."""
         if self.references:
             shared = files_of(self.references.files)
-            return replace(capture, **{role: tuple(shared.get(role, ())) for role in REFERENCE_ROLES})
+            return SentReferences(*(tuple(shared.get(role, ())) for role in REFERENCE_ROLES)).serve(capture)
         sent = assemble_references(self.white, self.dark)
         return replace(capture, **{role: files for role in REFERENCE_ROLES if (files := getattr(sent, role))})
 

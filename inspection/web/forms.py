@@ -41,6 +41,7 @@ class StoreUploadHandler(FileUploadHandler):
     def handle_raw_input(
         self, input_data: IO[bytes], META: Any, content_length: int, boundary: Any, encoding: str | None = None
     ) -> Any:
+        assert self.request is not None
         if not self.request.user.is_authenticated and content_length > _SIGN_IN_FORM_BYTES:
             raise Forbidden("not_authenticated", "Sign in before sending files.")
         folder = store.new_scratch_folder()

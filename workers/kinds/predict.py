@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from collections.abc import Sequence
 from typing import Any
 
 from datasets.problems import InputError
@@ -30,7 +31,7 @@ def run(job: RunningJob) -> None:
     with store.scratch_folder() as folder:
         draft = store.draft_of(packed.getvalue(), folder) if pictures.namelist() else None
         with job.finishing():
-            row.answer, row.pictures = answer, draft and store.keep(draft)
+            row.answer, row.pictures = answer, store.keep(draft) if draft else None
             row.save(update_fields=["answer", "pictures"])
     forget_input(row)
 
@@ -43,7 +44,7 @@ def _answer(row: Prediction, pictures: zipfile.ZipFile, table_options: dict[str,
     assert row.model.bundle_id is not None
     model, explain = loaded(row.model.bundle_id), row.explain or None
     files = files_of(row.files) if row.files else {}
-    codes: list[str | None] | None = None
+    codes: Sequence[str | None] | None = None
     if "table" in files:
         table = read_spectra(files["table"], **table_options)
         prediction, codes = model.predict_spectra(table.spectra, table.wavelengths_nm), table.samples
@@ -52,7 +53,7 @@ def _answer(row: Prediction, pictures: zipfile.ZipFile, table_options: dict[str,
     elif row.scan and row.scan.calibration:
         seen = list(row.scan.observations.current().select_related("sample").order_by("position"))
         prediction = model.predict(open_calibrated(row.scan.calibration), explain=explain, fruit=[one.fruit() for one in seen])
-        codes = [one.sample and one.sample.code for one in seen]
+        codes = [one.sample.code if one.sample else None for one in seen]
     else:
         raise NotFound(f"{row.input_name} was deleted before it was predicted.")
     answer = prediction.export(save)
