@@ -13,7 +13,7 @@ from datasets.tables.cells import commonest_spellings, fold, is_missing
 from datasets.tables.columns import Column, map_columns
 from datasets.tables.envi_sources import LIBRARY_SUFFIXES, is_region_export, library_sheet, regions_sheet
 from datasets.tables.grid import Grid, Row, join_grids, read_grid
-from datasets.tables.headings import Heading
+from datasets.tables.headings import Heading, code_rank
 from datasets.tables.options import NAME_LENGTH, NARROWING_LENGTH, TableOptions
 from datasets.tables.sheets import UNSAVED_FORMULA, Progress, Sheet, open_sheets
 from datasets.tables.stages import find_timepoint, is_stage
@@ -88,6 +88,10 @@ def _choose_sheet(sheets: list[Sheet], options: TableOptions, spectra: bool) -> 
             refusals.append(error)
     if not readable:
         raise min(refusals, key=lambda error: error.code == "empty_table")
+    coded = [one for one in readable if any(code_rank(text) is not None for text in one[1].headings)]
+    if len(readable) > 1 and len(coded) == 1 and not (spectra or options.columns):
+        readable = coded
+        coded[0][1].notes.append(f"Of the sheets {titles}, only {coded[0][0].title} has a column of codes.")
     if len(readable) > 1:
         titles = ", ".join(str(sheet.title) for sheet, _ in readable)
         raise InputError(

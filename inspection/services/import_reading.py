@@ -122,7 +122,7 @@ def _open(
         raise InputError(
             "wavelengths_needed",
             f"The {bands} bands of {grid.name} are numbered, and numbers are not wavelengths. Give "
-            "`wavelengths_nm`: one for each band, the first and last of evenly spaced ones (1100-2298), or "
+            "`wavelengths_nm`: one for each band, the first and last of evenly spaced ones (900-1700), or "
             "none to work by band number.",
         )
     return table

@@ -71,7 +71,7 @@ def write(row: TableImport, plan: Plan, progress: Progress) -> None:
 
 
 def _insert(shared: Model, rows: list[dict[str, Any]]) -> None:
-    """Rows that differ from `shared` in the given fields. This takes a fifth of the time of `bulk_create`."""
+    """Rows that differ from `shared` in the given fields. Several times faster than `bulk_create`."""
     connection = connections[DEFAULT_DB_ALIAS]
     fields = [field for field in shared._meta.concrete_fields if not field.primary_key]
     columns: list[Iterable[Any]] = []

@@ -43,9 +43,13 @@ def refused(content, **options):
     return caught.value
 
 
-def workbook(rows):
+def workbook(rows, **other_sheets):
     book, file = openpyxl.Workbook(), io.BytesIO()
     for row in rows:
         book.active.append(row)
+    for title, others in other_sheets.items():
+        sheet = book.create_sheet(title, 0)
+        for row in others:
+            sheet.append(row)
     book.save(file)
     return file.getvalue()

@@ -89,6 +89,13 @@ def test_a_thousands_mark_is_read_only_where_the_column_shows_it():
     assert labels(read(unclear, decimal=".")) == {"weight": [[980.5], [1500]]}
 
 
+def test_a_sheet_of_remarks_is_passed_over_but_two_tables_are_asked_about():
+    rows = [["id", "brix"], ["a", 12.5]]
+
+    assert read(workbook(rows, Remarks=[["Read me"], ["Measured at noon"]])).codes == ["a"]
+    assert refused(workbook(rows, June=rows)).code == "sheet_needed"
+
+
 def test_a_date_that_reads_two_ways_is_asked_about():
     sheet = "id,picked\na,01/02/2026\n"
 
