@@ -28,7 +28,7 @@ def variation_between_fruit(images: Shelf, wanted: Tensor) -> Tensor:
 
 
 def _tinted(images: Tensor, variation: Tensor, random: np.random.Generator) -> Tensor:
-    """Shifts each fruit's spectrum as fruit of one label differ. Else a network knows each fruit by its mean."""
+    """Shifts each spectrum as fruit of one label differ, or a network would know each fruit by its mean."""
     mixture = random.normal(0, _TINT / len(variation) ** 0.5, (len(images), 1, 1, len(variation)))
     return images.addcmul(torch.from_numpy(mixture).to(images) @ variation, images.any(3, keepdim=True))
 
