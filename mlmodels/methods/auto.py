@@ -19,6 +19,8 @@ from mlmodels.registry.spectra import AutoOptions
 __all__ = ["build", "fit"]
 
 MEMBERS = 16
+# On thousands of rows a member takes seconds to fit, and the best one or two get nearly all the weight.
+MANY_ROWS, MEMBERS_ON_MANY_ROWS = 3000, 6
 NARROWED = 8
 MOST_ROWS_A_FRUIT = 40
 OUTLYING = 1.5  # standard deviations of the residuals
@@ -58,7 +60,8 @@ def _ensemble(rows: Rows, options: AutoOptions, progress: Progress) -> tuple[Ens
     if options.selection == "none":
         narrowed = (half for version in search.best_versions(NARROWED) for half in narrowed_versions(version))
         search.add(narrowed, part(progress, 0.5, 0.75))
-    ensemble = search.ensemble(MEMBERS, part(progress, 0.75, 1))
+    size = MEMBERS if len(rows) < MANY_ROWS else MEMBERS_ON_MANY_ROWS
+    ensemble = search.ensemble(size, part(progress, 0.75, 1))
     findings["members"] = sorted(ensemble.members, key=lambda member: -member["weight"])
     findings["preprocessing"] = findings["members"][0]["preprocessing"]
     return ensemble, findings
