@@ -21,7 +21,7 @@ _FRESH_SEED = 1000  # no training tray has it
 def add_arguments(parser: ArgumentParser) -> None:
     add_address_arguments(parser)
     parser.add_argument("--exit", action="store_true", help="stop the server once the prediction is made")
-    parser.add_argument("--trays", type=int, default=20, help="how many trays of eight to train on (default: 20)")
+    parser.add_argument("--trays", type=int, default=16, help="how many trays of eight to train on (default: 16)")
     parser.add_argument("--epochs", type=int, help="how long to train (default: sstn's own)")
     parser.add_argument("--out", type=Path, default=Path("brixel-demo"), help="where the pictures go")
 
