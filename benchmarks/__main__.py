@@ -5,11 +5,14 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
+from benchmarks.harness import misses
+
 
 def _missed_a_target(kind: str, name: str) -> bool:
     module = import_module(f"benchmarks.{kind}.{name}")
     if kind == "results":
-        return bool(module.main())
+        module.main()
+        return bool(misses)
     timings = list(module.measure())
     print(*timings, sep="\n")
     return any(timing.missed for timing in timings)

@@ -1,9 +1,17 @@
-"""Times Brixel and a baseline side by side."""
+"""Times Brixel and a baseline side by side, and holds figures against their targets."""
 
 import statistics
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+
+misses: list[str] = []
+
+
+def judge(found: str, target: str, met: object) -> None:
+    print(f"{found}. Target {target}: {'met' if met else 'MISSED'}", flush=True)
+    if not met:
+        misses.append(found)
 
 
 @dataclass(frozen=True)

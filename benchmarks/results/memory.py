@@ -1,6 +1,5 @@
 """Memory of the web process and the ingest worker while a simulated 2 GB scan is uploaded and read."""
 
-import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -8,6 +7,7 @@ from pathlib import Path
 
 import psutil
 
+from benchmarks.harness import judge
 from benchmarks.long_scan import send_form, write_belt
 from benchmarks.server import running_server
 
@@ -15,11 +15,13 @@ _TRAYS = 20
 
 
 def _part(server_pid: int, word: str) -> list[psutil.Process]:
-    return [one for one in psutil.Process(server_pid).children(recursive=True) if word in " ".join(one.cmdline())]
+    return [
+        one for one in psutil.Process(server_pid).children(recursive=True) if word in " ".join(one.cmdline())
+    ]
 
 
-def main() -> bool:
-    """Resident memory, mapped files included. Returns whether a limit was passed."""
+def main() -> None:
+    """Resident memory, mapped files included."""
     with tempfile.TemporaryDirectory() as folder, running_server() as server, ThreadPoolExecutor(1) as pool:
         files = write_belt(Path(folder), _TRAYS)
         server.post("datasets/", name="belt")
@@ -32,11 +34,6 @@ def main() -> bool:
                 peaks[name] = max(peaks[name], *(one.memory_info().rss / 1e6 for one in processes))
             time.sleep(0.01)
         found, seconds = len(scan.result()["observations"]), time.perf_counter() - start
-        print(f"{files[1].stat().st_size / 1e9:.1f} GB: {found} of {_TRAYS * 8} fruit in {seconds:.1f} s")
-    print(f"Web process: {peaks['web']:.0f} MB at its peak (limit 200)")
-    print(f"Ingest worker: {peaks['ingest']:.0f} MB at its peak (limit 500)")
-    return peaks["web"] >= 200 or peaks["ingest"] >= 500 or found != _TRAYS * 8
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+    judge(f"2.1 GB uploaded and read in {seconds:.1f} s: {found} fruit", f"{_TRAYS * 8}", found == _TRAYS * 8)
+    for name, limit in ("web", 200), ("ingest", 500):
+        judge(f"The {name} process peaks at {peaks[name]:.0f} MB", f"under {limit}", peaks[name] < limit)

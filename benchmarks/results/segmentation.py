@@ -7,13 +7,15 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.harness import judge
+from benchmarks.long_scan import write_belt
 from datasets.captures import captures_at
 from datasets.checks import survey
 from datasets.fruit import overlap
 from datasets.pictures import numbered_overlay
 from datasets.scans import open_scan
 from datasets.segmentation import find_fruit
-from datasets.simulator import Tray, simulate_tray
+from datasets.simulator import simulate_tray
 from tests.real_data import REAL_DATA
 
 SEEDS = range(92_000, 92_048)
@@ -41,10 +43,12 @@ def simulated_trays(folder: Path, *, touching: bool) -> None:
             overlap(by_position[one.position], one) if one.position in by_position else 0
             for one in tray.fruit
         ]
-    print(
+    judge(
         f"Simulated trays, fruit {'touching' if touching else 'apart'}: {len(overlaps)} fruit, "
         f"{miscounted} trays miscounted, mean IoU {np.mean(overlaps):.3f}, "
-        f"least {min(overlaps):.3f} (target 0.9)"
+        f"least {min(overlaps):.3f}",
+        "0.9",
+        min(overlaps) >= 0.9 and not miscounted,
     )
 
 
@@ -53,19 +57,7 @@ def real_cubes() -> None:
         counts = [
             len(find_fruit(open_scan(capture))) for capture in captures_at([REAL_DATA / "cubes" / name])
         ]
-        print(f"{name}: exactly one found in {counts.count(1)} of {len(counts)} scans (target: all)")
-
-
-def write_belt(folder: Path, tray: Tray, repeats: int, interleave: str) -> Path:
-    """The tray over and over in one scan. Returns its header."""
-    header, data, *_ = tray.write(folder, interleave)
-    text = header.read_text().replace(f"lines = {len(tray.raw)}", f"lines = {repeats * len(tray.raw)}")
-    header.write_text(text.replace("interleave = bil", f"interleave = {interleave}"))
-    pieces = {"bil": [tray.raw], "bip": [tray.raw.transpose(0, 2, 1)], "bsq": tray.raw.transpose(1, 0, 2)}
-    with data.open("wb") as stream:
-        for piece in map(np.ascontiguousarray, pieces[interleave]):
-            stream.writelines([piece.data] * repeats)
-    return header
+        judge(f"{name}: one fruit in {counts.count(1)} of {len(counts)} scans", "all", set(counts) == {1})
 
 
 def long_scan(header: Path, expected: int) -> None:
@@ -78,9 +70,11 @@ def long_scan(header: Path, expected: int) -> None:
     seconds, (_, peak) = time.process_time() - start, tracemalloc.get_traced_memory()
     tracemalloc.stop()
     data = header.with_suffix(".raw")
-    print(
+    judge(
         f"A simulated {header.stem.upper()} scan of {data.stat().st_size / 1e9:.1f} GB: {len(found.fruit)} "
-        f"of {expected} fruit, {seconds:.1f} s of CPU, {peak / 1e6:.0f} MB allocated (target: under 500)"
+        f"of {expected} fruit, {seconds:.1f} s of CPU, {peak / 1e6:.0f} MB allocated",
+        "under 500",
+        peak < 500e6 and len(found.fruit) == expected,
     )
     data.unlink()
 
@@ -89,13 +83,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         simulated_trays(Path(folder), touching=False)
         simulated_trays(Path(folder), touching=True)
-        tray = simulate_tray(SEEDS[0])
         for interleave in ("bil", "bip", "bsq"):
             for repeats in TRAYS_IN_A_LONG_SCAN:
-                long_scan(write_belt(Path(folder), tray, repeats, interleave), repeats * len(tray.fruit))
+                long_scan(write_belt(Path(folder), repeats, interleave)[0], repeats * 8)
     if REAL_DATA.is_dir():
         real_cubes()
-
-
-if __name__ == "__main__":
-    main()

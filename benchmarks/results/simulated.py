@@ -1,6 +1,5 @@
 """Default sstn on simulated trays: trained on 180 fruit, and tested on trays from fresh seeds."""
 
-import sys
 import tempfile
 import time
 from collections import defaultdict
@@ -9,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.harness import judge
 from benchmarks.labelled_fruit import DEFECT, quietly, scanned_tray, simulated_cases, truth_of
 from datasets.simulator import Tray
 from mlmodels.cases import TrainingSet
@@ -20,7 +20,12 @@ TRAINING_SEEDS, TRAINING_FRUIT = range(1100, 1123), 180
 FRESH_SEEDS = range(5000, 5030)
 
 
-def main(seed: int = 0) -> None:
+def main() -> None:
+    for seed in range(3):
+        _train_and_test(seed)
+
+
+def _train_and_test(seed: int) -> None:
     """Another `seed` gives other trays, both to train and to test on, and other starting weights."""
     training_seeds, fresh_seeds = (
         range(one.start + 100 * seed, one.stop + 100 * seed) for one in (TRAINING_SEEDS, FRESH_SEEDS)
@@ -43,8 +48,10 @@ def main(seed: int = 0) -> None:
                 peaks[label].append(np.nanmax(result.heat) / model.manifest.heat_scale[1])
     local = inside["bruised"] + inside["infected"]
     print(f"Simulated: trained on {len(cases)} fruit in {seconds:.0f} s of CPU, five folds included")
-    print(f"  right on {len(right)} fresh fruit: {np.mean(right):.1%} (target 95%)")
-    print(f"  heat peaks inside {len(local)} bruises and infections: {np.mean(local):.1%} (target 85%)")
+    judge(f"  right on {len(right)} fresh fruit: {np.mean(right):.1%}", "95%", np.mean(right) >= 0.95)
+    judge(
+        f"  heat peaks inside {len(local)} local defects: {np.mean(local):.1%}", "85%", np.mean(local) >= 0.85
+    )
     print(f"  heat peaks on frozen flesh, not on leaves: {np.mean(inside['frost']):.1%}")
     print(f"  in domain: {np.mean(in_domain):.1%}")
     for label, values in sorted(peaks.items()):
@@ -56,7 +63,3 @@ def _peaks_in_a_defect(result: Result, tray: Tray) -> bool:
     truth, defect = truth_of(result.fruit, tray), np.zeros((lines, columns), bool)
     defect[truth.box.rows, truth.box.columns] = truth.defect_mask
     return bool(defect[result.fruit.box.rows, result.fruit.box.columns].flat[np.nanargmax(result.heat)])
-
-
-if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from benchmarks.harness import judge
 from benchmarks.public_spectra import FOLDER, Task, table
 from benchmarks.server import Server, running_server
 
@@ -31,7 +32,7 @@ def main() -> None:
         counts = [one["samples"] for one in parts]
         coverage = np.average([one["coverage"] for one in parts], weights=counts)
         in_domain = np.average([one["in_domain"] for one in parts], weights=counts)
-        _say(
+        judge(
             f"Intervals cover {coverage:.1%} of {sum(counts)} test samples in {what} "
             f"({in_domain:.1%} are in domain)",
             "85 to 95% covered",
@@ -52,7 +53,7 @@ def _fruit(server: Server) -> list[Figures]:
             f"(the given split alone: {auto[0]:.3f} and {plain[0]:.3f})",
             flush=True,
         )
-    _say(f"Median over the fruit: {np.median(gains):.1%} below plain PLS", "15%", np.median(gains) >= 0.15)
+    judge(f"Median over the fruit: {np.median(gains):.1%} below plain PLS", "15%", np.median(gains) >= 0.15)
     return tested
 
 
@@ -65,13 +66,13 @@ def _published(server: Server) -> list[Figures]:
         found = f"{task}: RMSE {figures['rmse']:.3f} ({low:.3f} to {high:.3f})"
         found += f", plain PLS {task.plain_pls_error(task.given_test):.3f}"
         if published := PUBLISHED_RMSE.get(names):
-            _say(found, f"the published {published}", figures["rmse"] < published)
+            judge(found, f"the published {published}", figures["rmse"] < published)
         else:
             print(found)
     task = Task.read("strawberry-puree", "label")
     figures = _test_figures(server, task, task.given_test)
     low, high = figures["confidence"]["accuracy"]
-    _say(
+    judge(
         f"{task}: {figures['accuracy']:.1%} right ({low:.1%} to {high:.1%})",
         f"the published {PUBLISHED_PUREE_ACCURACY:.1%}",
         figures["accuracy"] > PUBLISHED_PUREE_ACCURACY,
@@ -83,7 +84,7 @@ def _corn(server: Server) -> list[Figures]:
     task = Task.read("corn-m5", "moisture")
     cars = _train(server, task, task.given_test, method="pls", options={"band_selection": "cars"})
     bands = server.get(f"{cars['url']}report/")["findings"]["selected_nm"]
-    _say(f"{task}: CARS keeps {bands} nm", "1908 and 2108", set(bands) >= MOISTURE_BANDS_NM)
+    judge(f"{task}: CARS keeps {bands} nm", "1908 and 2108", set(bands) >= MOISTURE_BANDS_NM)
 
     model = _train(server, task, task.given_test)
     own, other = (_predict(server, model, name) for name in ("corn-m5", "corn-mp5"))
@@ -91,8 +92,8 @@ def _corn(server: Server) -> list[Figures]:
         np.mean([one["in_domain"] for one in own]),
         np.mean([not one["in_domain"] for one in other]),
     )
-    _say(f"The m5 model finds {inside:.0%} of m5 test spectra in domain", "90%", inside >= 0.9)
-    _say(f"The m5 model finds {outside:.0%} of mp5 test spectra out of it", "90%", outside >= 0.9)
+    judge(f"The m5 model finds {inside:.0%} of m5 test spectra in domain", "90%", inside >= 0.9)
+    judge(f"The m5 model finds {outside:.0%} of mp5 test spectra out of it", "90%", outside >= 0.9)
     _correction(server, model, [code for code in task.codes.tolist() if code not in task.given_test])
     return [model["metrics"]["test"] | {"given": True}]
 
@@ -116,7 +117,7 @@ def _correction(server: Server, model: Any, codes: list[str]) -> None:
         parts = [tested(corrected(order)) for order in orders]
         errors, coverage = [one["rmse"] for one in parts], np.mean([one["coverage"] for one in parts])
         found = f"RMSE {np.mean(errors):.3f} (at worst {max(errors):.3f}), {coverage:.0%} covered"
-        _say(f"Corrected from {what}: {found}", "0.3", np.mean(errors) < 0.3)
+        judge(f"Corrected from {what}: {found}", "0.3", np.mean(errors) < 0.3)
 
 
 def _upload(server: Server, name: str, *tables: Path) -> None:
@@ -140,11 +141,3 @@ def _test_figures(server: Server, task: Task, test_samples: Sequence[str]) -> Fi
 
 def _predict(server: Server, model: Any, name: str) -> list[Any]:
     return server.post(f"{model['url']}predictions/", [table(name, "test")])["results"]
-
-
-def _say(found: str, target: str, met: bool | np.bool_) -> None:
-    print(f"{found}. Target {target}: {'met' if met else 'MISSED'}", flush=True)
-
-
-if __name__ == "__main__":
-    main()

@@ -9,6 +9,7 @@ from statistics import fmean
 
 from sklearn.model_selection import StratifiedKFold
 
+from benchmarks.harness import judge
 from benchmarks.server import Server, running_server
 from tests.real_data import REAL_DATA
 
@@ -28,12 +29,13 @@ def main() -> None:
         for code in codes:
             server.post("datasets/wheat/scans/", sorted(FOLDER.glob(f"{code}.*")), samples=code)
         server.post("datasets/wheat/labels/", [FOLDER / "labels.csv"])
-        for method, remark in ("sstn", "target 90%"), ("pls", "the mean spectrum alone"):
-            accuracies = [_accuracy(server, method, fold) for fold in folds]
-            print(
-                f"Wheat kernels, {method}: right on {fmean(accuracies):.1%} of {len(codes)} ({remark}); "
-                f"by fold {', '.join(f'{accuracy:.0%}' for accuracy in accuracies)}"
-            )
+        sstn, pls = ([_accuracy(server, method, fold) for fold in folds] for method in ("sstn", "pls"))
+    judge(f"Wheat kernels, sstn: {_in_words(sstn)}", "90%", fmean(sstn) >= 0.9)
+    print(f"Wheat kernels, pls on the mean spectrum alone: {_in_words(pls)}")
+
+
+def _in_words(accuracies: list[float]) -> str:
+    return f"{fmean(accuracies):.1%} right; by fold {', '.join(f'{one:.0%}' for one in accuracies)}"
 
 
 def _accuracy(server: Server, method: str, tested: list[str]) -> float:
@@ -42,7 +44,3 @@ def _accuracy(server: Server, method: str, tested: list[str]) -> float:
     model = server.post("models/", name=method, dataset="wheat", target="variety", method=method, split=split)
     assert model["metrics"]["test"]["samples"] == len(tested)
     return model["metrics"]["test"]["accuracy"]
-
-
-if __name__ == "__main__":
-    main()

@@ -49,7 +49,9 @@ def _as_form(server: Server, files: list[Path], sha256: str) -> float:
 def _resumably(server: Server, data: Path, sha256: str) -> float:
     start = time.perf_counter()
     upload = server.post("uploads/", name=data.name, size=data.stat().st_size)
-    whole = send("PATCH", upload["url"], {"Authorization": f"Bearer {server.token}", "Upload-Offset": 0}, [data])
+    whole = send(
+        "PATCH", upload["url"], {"Authorization": f"Bearer {server.token}", "Upload-Offset": 0}, [data]
+    )
     seconds = time.perf_counter() - start
     assert whole["sha256"] == sha256
     server.request("DELETE", upload["url"])
@@ -66,4 +68,7 @@ def measure() -> list[Timing]:
             bare, sha256 = _bare_copy(files[1], server.home / "copy")
             rounds.append((bare, _as_form(server, files, sha256), _resumably(server, files[1], sha256)))
     bare, form, resumable = map(statistics.median, zip(*rounds, strict=True))
-    return [Timing("Upload 1 GB as a form", form, bare, 0.9), Timing("Upload 1 GB resumably", resumable, bare, 0.9)]
+    return [
+        Timing("Upload 1 GB as a form", form, bare, 0.9),
+        Timing("Upload 1 GB resumably", resumable, bare, 0.9),
+    ]
