@@ -4,6 +4,7 @@ import shutil
 import stat
 import tempfile
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
 
@@ -12,7 +13,7 @@ from datasets.files import NamedFile
 from datasets.problems import InputError
 from datasets.readers.stored import decoding
 
-_ENCRYPTED = 0x1
+_ENCRYPTED, _UNICODE_NAME = 0x1, 0x800
 
 
 def is_zip(name: str) -> bool:
@@ -57,6 +58,29 @@ def _too_many_entries(name: str) -> InputError:
     return InputError("too_large", f"{name} has more than {limits.MAX_ZIP_ENTRIES:,} entries. Split it up.")
 
 
+def _names(listed: list[zipfile.ZipInfo]) -> list[str]:
+    """Windows writes names in its own code page, and macOS in UTF-8, and neither says so."""
+    unmarked = {
+        entry: entry.orig_filename.partition("\0")[0].encode("cp437")
+        for entry in listed
+        if not entry.flag_bits & _UNICODE_NAME
+    }
+    encoding = _encoding_of(b"/".join(unmarked.values()))
+    return [unmarked[entry].decode(encoding) if entry in unmarked else entry.filename for entry in listed]
+
+
+def _encoding_of(names: bytes) -> str:
+    with suppress(UnicodeDecodeError):
+        names.decode()
+        return "utf-8"
+    with suppress(UnicodeDecodeError):
+        # An accent and its next letter also make a Chinese character, but a rare one, outside GB 2312.
+        wide = [letter for letter in names.decode("gbk") if not letter.isascii()]
+        if 2 * sum(bool(letter.encode("gb2312", "ignore")) for letter in wide) >= len(wide):
+            return "gbk"
+    return "cp850"
+
+
 def _checked_entries(file: NamedFile, listed: list[zipfile.ZipInfo], free: int) -> dict[str, zipfile.ZipInfo]:
     if len(listed) > limits.MAX_ZIP_ENTRIES:
         raise _too_many_entries(file.name)
@@ -73,8 +97,8 @@ def _checked_entries(file: NamedFile, listed: list[zipfile.ZipInfo], free: int) 
                 f"{file.name} unpacks to {size:,} bytes, and {what} is {limit:,}. Send the files themselves.",
             )
     entries: dict[str, zipfile.ZipInfo] = {}
-    for entry in listed:
-        path = entry.filename.replace("\\", "/")
+    for entry, written in zip(listed, _names(listed), strict=True):
+        path = written.replace("\\", "/")
         parts = [part for part in path.split("/") if part not in ("", ".")]
         name = "/".join(parts)
         if path.endswith("/") or "__MACOSX" in parts:

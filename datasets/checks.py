@@ -52,7 +52,8 @@ def _fruit_checks(scan: Scan, fruit: list[Fruit], measured: list[Measurement]) -
     if not fruit:
         yield Check(
             "no_fruit",
-            f"No fruit was found in {scan.name}. If there is some, draw it or choose another segmentation.",
+            f"No fruit was found in {scan.name}. If there is some, draw it, choose another segmentation, or "
+            "for very small fruit lower the segmentation's min_area.",
         )
         return
     for code, failed, detail in (
@@ -66,7 +67,7 @@ def _fruit_checks(scan: Scan, fruit: list[Fruit], measured: list[Measurement]) -
             "missing_values",
             [one.missing > _MOST_MISSING for one in measured],
             f"up to {max(one.missing for one in measured):.0%} of the pixels have no measurement. Check that "
-            "the white reference covers the whole width, and scan again.",
+            "the white reference covers the whole width and that no lines were dropped, and scan again.",
         ),
         (
             "implausible_reflectance",

@@ -4,7 +4,15 @@ import re
 from itertools import pairwise
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    field_validator,
+    model_validator,
+)
 
 from datasets.limits import MAX_BANDS, MAX_FRUIT, MAX_SIDE
 from datasets.name_pattern import pattern_fields
@@ -24,6 +32,14 @@ _METHOD_SPELLINGS = {
 
 def _is_blank(value: object) -> bool:
     return value is None or (isinstance(value, str) and not value.strip())
+
+
+def _one_of(read: ValidatorFunctionWrapHandler, value: Any, choices: str) -> Any:
+    """pydantic would list how the value fails each member of a union, under the members' internal names."""
+    try:
+        return read(value)
+    except ValidationError:
+        raise ValueError(f"give {choices}") from None
 
 
 class _Strict(BaseModel):
@@ -164,20 +180,30 @@ class ScanSettings(_Strict):
             raise ValueError("a wavelength is listed twice")
         return wavelengths
 
-    @field_validator("white_panel", mode="before")
+    @field_validator("white_panel", mode="wrap")
     @classmethod
-    def _panel_spellings(cls, value: Any) -> Any:
+    def _panel_spellings(cls, value: Any, read: ValidatorFunctionWrapHandler) -> Any:
         if isinstance(value, bool):
-            return "auto" if value else None
+            value = "auto" if value else None
         if isinstance(value, list | tuple) and len(value) == 4:
-            return dict(zip(PanelBox.model_fields, value, strict=True))
-        return value
+            value = dict(zip(PanelBox.model_fields, value, strict=True))
+        return _one_of(
+            read, value, '"auto", or a box such as {"top": 0, "left": 0, "height": 40, "width": 60}'
+        )
 
-    @field_validator("panel_reflectance", mode="before")
+    @field_validator("panel_reflectance", mode="wrap")
     @classmethod
-    def _curve_as_pairs(cls, value: Any) -> Any:
+    def _a_number_or_a_curve(cls, value: Any, read: ValidatorFunctionWrapHandler) -> Any:
         if isinstance(value, list) and all(
             isinstance(pair, list | tuple) and len(pair) == 2 for pair in value
         ):
-            return {"wavelengths_nm": [pair[0] for pair in value], "reflectance": [pair[1] for pair in value]}
-        return value
+            value = {
+                "wavelengths_nm": [pair[0] for pair in value],
+                "reflectance": [pair[1] for pair in value],
+            }
+        return _one_of(
+            read,
+            value,
+            'a share up to 1.1, such as 0.99, or {"wavelengths_nm": [...], "reflectance": [...]} with rising '
+            "wavelengths and one such share for each",
+        )

@@ -16,6 +16,7 @@ from datasets.scan_settings import ScanSettings
 
 _EXPOSURE_TOLERANCE = 0.02
 _WAVELENGTH_TOLERANCE_NM = 2.0
+_SMALLEST_SENSOR = 250  # counts
 _EXACT_SUM_LINES = 256  # float32 adds this many 16-bit counts without rounding
 _BLOCK_VALUES = 2**24
 
@@ -148,7 +149,9 @@ def judge_white(
     floor = np.maximum(0.1 * typical, 0.002 * signal).astype(np.float32)
     checks = []
     is_counts = white.cube.stored.dtype.kind != "f" and white.cube.stored.gains is None
-    level = stated_level or (full_scale(white.highest) if is_counts else np.inf)
+    # Averaged or converted counts are saved as floats, and saturate all the same.
+    can_saturate = white.cube.stored.gains is None and (is_counts or white.highest > _SMALLEST_SENSOR)
+    level = stated_level or (full_scale(white.highest) if can_saturate else np.inf)
     if (saturated := np.mean((whites >= level - 0.5) & (span > 0))) > 0.01:
         detail = f"{saturated:.0%} of the white reference {white.name} is saturated."
         checks.append(Check("saturated_reference", f"{detail} Shorten the exposure and take it again."))

@@ -37,6 +37,8 @@ def usable_pixels(calibration: Calibration, settings: ScanSettings, fruit: Fruit
     # A band that is dead everywhere, or a lone dead element, is interpolated and spoils no pixel.
     bands = correction.cube.bands
     missing = mask & (gaps > min(gaps[mask].min() + 0.1 * bands, 0.9 * bands))
+    if calibration.from_counts and calibration.units == "reflectance":
+        missing |= mask & (peak == 0)  # a camera fills a line that it dropped with zeros
     usable = mask & ~saturated & ~missing
     if calibration.units == "reflectance":
         usable &= ~_glare(correction, fruit)

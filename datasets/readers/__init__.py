@@ -73,7 +73,7 @@ def _reader_for(files: Sequence[NamedFile]) -> Reader:
     for reader in READERS:
         if suffixes.intersection(reader.suffixes) and (len(files) == 1 or not reader.one_file):
             return reader
-    names = ", ".join(file.name for file in files[:4]) or "nothing"
+    names = ", ".join(file.name for file in files[:4]) or "an empty folder or zip"
     raise InputError(
         "unknown_format",
         f"No cube was found in {names}. Send an ENVI data file with its .hdr header, one .mat, .npy or "

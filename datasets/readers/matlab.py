@@ -55,11 +55,11 @@ def read(files: Sequence[NamedFile], settings: ScanSettings) -> StoredCube:
 def _cube_name(file: NamedFile, variables: _Variables) -> str:
     sizes = {name: math.prod(shape) for name, (shape, _) in variables.items() if len(shape) == 3}
     if not sizes:
-        held = (
-            ", ".join(f"{name} {shape}" for name, (shape, _) in list(variables.items())[:8]) or "no numbers"
-        )
+        held = ", ".join(f"{name} {shape}" for name, (shape, _) in list(variables.items())[:8])
         raise InputError(
-            "not_a_cube", f"{file.name} holds no array of height × width × bands; it has {held}. Send a cube."
+            "not_a_cube",
+            f"{file.name} holds no array of height × width × bands{held and f', only {held}'}. Save the cube "
+            "as a variable of its own, not inside a struct or cell.",
         )
     largest = [name for name, size in sizes.items() if size > max(sizes.values()) / 2] or list(sizes)
     if len(largest) > 1:

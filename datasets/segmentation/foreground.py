@@ -5,7 +5,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from datasets.segmentation.background import Contrast, contrast
-from datasets.segmentation.outlines import made_whole, sharpest, trimmed, without_tinted_shade
+from datasets.segmentation.outlines import (
+    made_whole,
+    sharpest,
+    trimmed,
+    without_hard_shadow,
+    without_tinted_shade,
+)
 from datasets.segmentation.shapes import Mask, blobs, eroded, quantile
 
 _FAINTEST = 0.1  # of the scene's strong contrast
@@ -65,6 +71,7 @@ def _standing_out(seen: Contrast, allowed: Mask, faintest: float) -> Mask:
         # Without colour, only sharpness tells a fruit from its shadow.
         levels = (max(share * strong, 0.2 * seen.level) for share in (0.2, 0.35, 0.5, 0.65, 0.8))
         mask = sharpest((changed & (-seen.lift > level) for level in levels), seen.lift)
+        mask = without_hard_shadow(mask, -seen.lift)
     return trimmed(seen, mask)
 
 

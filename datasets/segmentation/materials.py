@@ -9,6 +9,7 @@ from datasets.segmentation.shapes import Blob, Mask, eroded, quantile
 _WATER = ((1100, 1450, 0.45), (830, 970, 0.9))
 _NEAR_ENOUGH_NM = 30
 _WHITE = 0.85
+_GREY = 0.88  # of the brightest band, in the darkest
 _EVEN = 0.1
 _RING = 0.3  # of what it encloses
 _TRAY = 0.4  # of the frame
@@ -35,6 +36,11 @@ def surface(planes: NDArray[np.float32], blob: Blob) -> tuple[NDArray[np.float32
     return np.sort(spectra)[:, spectra.shape[1] // 2], float((high - low) / max(abs(high), 1e-12))
 
 
+def is_white_panel(reflectance: NDArray[np.float32], blob: Blob) -> bool:
+    spectrum, unevenness = surface(reflectance, blob)
+    return bool(unevenness < _EVEN and spectrum.min() > max(_WHITE, _GREY * spectrum.max()))
+
+
 def without_furniture(planes: NDArray[np.float32], found: list[Blob], *, is_reflectance: bool) -> list[Blob]:
     """Leaves out white panels, bare trays and dishes' rims; and labels and rails beside rounder things."""
     found = [blob for blob in found if blob.area > _RING * blob.filled.area]
@@ -45,7 +51,7 @@ def without_furniture(planes: NDArray[np.float32], found: list[Blob], *, is_refl
     boxy = np.array([blob.is_rectangular and blob.notch < 2 + 0.3 * blob.radius for blob in found])
     furniture = np.zeros(len(found), bool)
     if is_reflectance:
-        grey = even & (spectra.min(axis=1) > 0.88 * spectra.max(axis=1)) & (boxy | (len(planes) >= 3))
+        grey = even & (spectra.min(axis=1) > _GREY * spectra.max(axis=1)) & (boxy | (len(planes) >= 3))
         furniture = grey & ((spectra.min(axis=1) > _WHITE) | (boxy & (areas > _TRAY * planes[0].size)))
     elif even.sum() == 1 and len(found) > 1:
         furniture = even & (spectra > 1.2 * spectra[~even].max(axis=0)).all(axis=1)

@@ -12,6 +12,7 @@ _EDGE = 0.4  # an outline runs where the contrast has fallen to this share of th
 _CLEARLY_SHARPER = 1.3
 _WIDEST_HALO = 0.35  # of the radius
 _MOST_SHADE_TINT = 0.22
+_PALEST_SHARE = 0.85  # of the fruit's darkness, that a shadow may have
 _LEAST_AREA = 100
 
 
@@ -48,6 +49,22 @@ def sharpest(masks: Iterable[Mask], plane: Plane) -> Mask:
         if sharpness > _CLEARLY_SHARPER * record:
             best, record = mask, sharpness
     return best
+
+
+def without_hard_shadow(mask: Mask, darkness: Plane) -> Mask:
+    """A small lamp casts a shadow as sharp as the fruit: a paler crescent beside a whole, smooth shape."""
+    for blob in blobs(mask, _LEAST_AREA):
+        dark = darkness[blob.window]
+        pale, deep = (quantile(dark[blob.mask], share) for share in (0.08, 0.6))
+        parts = blob.within(blob.mask & (dark > (pale + deep) / 2), blob.area // 2)
+        if not parts or pale > _PALEST_SHARE * deep or not parts[0].filled.is_smooth:
+            continue
+        fruit = parts[0].filled
+        own = Blob(fruit.top - blob.top, fruit.left - blob.left, fruit.mask).on(dark.shape)
+        outline, near_the_edge = own & ~eroded(own, 1, beyond=False), depth(blob.mask) <= 2.5
+        if 0.25 < near_the_edge[outline].mean() < 0.75:
+            mask[blob.window] &= own | ~blob.mask
+    return mask
 
 
 def trimmed(seen: Contrast, mask: Mask) -> Mask:

@@ -11,9 +11,9 @@ from datasets.scans import Scan
 from datasets.segmentation import thresholds
 from datasets.segmentation.contacts import bent_to_edges
 from datasets.segmentation.foreground import foreground
-from datasets.segmentation.materials import is_flesh, without_furniture
+from datasets.segmentation.materials import is_flesh, is_white_panel, without_furniture
 from datasets.segmentation.order import numbered
-from datasets.segmentation.shapes import Blob, Mask, blobs, dilated, eroded
+from datasets.segmentation.shapes import Blob, Mask, Plane, blobs, dilated, eroded
 from datasets.segmentation.touching import mend_creases, split
 from datasets.sketch import draw_sketch
 
@@ -45,14 +45,21 @@ def segment(scan: Scan) -> list[Fruit]:
         without_furniture(scan.sketch.planes, found, is_reflectance=scan.units == "reflectance")
     )
     if options.split_touching:
-        planes = scan.sketch.planes
-        brightness = planes.mean(axis=0)
-        found = [part for blob in found for part in bent_to_edges(split(blob, brightness), planes)]
+        brightness = scan.sketch.planes.mean(axis=0)
+        found = [part for blob in found for part in _parts(scan, blob, brightness)]
     found = _outermost([blob.filled for blob in found if blob.area >= least], mask.shape)
     if options.min_area is None:
         found = _without_crumbs(found)
     fruit = [_at_full_size(scan, blob) for blob in found[:MAX_FRUIT]]
     return numbered(fruit, scan.settings.tray_grid, scan.height, scan.width)
+
+
+def _parts(scan: Scan, blob: Blob, brightness: Plane) -> list[Blob]:
+    """A white panel that touches a fruit shows as one only once it is cut off."""
+    parts = bent_to_edges(split(blob, brightness), scan.sketch.planes)
+    if len(parts) == 1 or scan.units != "reflectance" or scan.bands < 3:
+        return parts
+    return [part for part in parts if not is_white_panel(scan.sketch.planes, part)]
 
 
 def _allowed(scan: Scan) -> Mask:

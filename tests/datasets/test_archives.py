@@ -40,3 +40,14 @@ def test_a_zip_cut_short_is_refused(tmp_path):
     archive.path.write_bytes(archive.path.read_bytes()[:-30])
     with refused("unreadable_file", "scan.zip"):
         unpack_zip(archive, tmp_path / "out")
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("苹果/白板.hdr", "gbk"), ("梨子.hdr", "utf-8"), ("Äpfel/grün.hdr", "cp850"), ("pêche.hdr", "cp850")],
+)
+def test_names_in_an_encoding_that_the_zip_does_not_state_are_read_right(tmp_path, name, encoding):
+    written = name.encode(encoding)
+    archive = zipped(tmp_path, {"Q" * len(written): ""})
+    archive.path.write_bytes(archive.path.read_bytes().replace(b"Q" * len(written), written))
+    assert [file.name for file in unpack_zip(archive, tmp_path / "out")] == [name]

@@ -113,3 +113,14 @@ def test_fruit_left_in_one_outline_are_reported_but_one_large_fruit_is_not():
     (check,) = survey(pair.scan(segmentation={"split_touching": False})).checks
     assert (check.code, check.detail[:8]) == ("fruit_not_parted", "Fruit 4:")
     assert survey(small(Scene()).fruit(110, 100, 40).scan()).checks == []
+
+
+def test_lines_that_the_camera_dropped_stay_out_of_the_spectrum(rig):
+    rig.raw[29:31] = 0
+    rig.scene.truth[0][29:31] = False
+    assert_allclose(survey(rig.open()).mean_spectra[0], rig.truth[rig.scene.truth[0]].mean(axis=0), atol=0.01)
+
+
+def test_a_saturated_white_is_caught_also_when_saved_as_floats(rig):
+    rig.white = rig.flat(1.4).astype(np.float32)
+    assert codes(survey(rig.open()).checks) == ["saturated_reference"]

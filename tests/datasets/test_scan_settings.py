@@ -37,3 +37,10 @@ def test_settings_survive_being_stored():
 def test_a_setting_that_makes_no_sense_is_refused(wrong):
     with pytest.raises(ValidationError, match=next(iter(wrong))):
         ScanSettings(**wrong)
+
+
+@pytest.mark.parametrize(("setting", "advice"), [("panel_reflectance", "0.99"), ("white_panel", "a box")])
+def test_a_setting_with_several_forms_is_refused_in_one_sentence(setting, advice):
+    with pytest.raises(ValueError, match=advice) as caught:
+        ScanSettings(**{setting: 99})
+    assert [problem["loc"] for problem in caught.value.errors()] == [(setting,)]

@@ -119,3 +119,9 @@ def test_a_colour_photo_is_not_taken_for_a_cube(tmp_path):
     Image.new("RGB", (8, 8), "red").save(tmp_path / "apple.png")
     with refused("not_a_cube", "apple.png"):
         opened(tmp_path / "apple.png")
+
+
+def test_a_cube_inside_a_struct_is_refused_with_what_to_do(tmp_path):
+    savemat(tmp_path / "x.mat", {"scan": {"cube": RAMP}})
+    with refused("not_a_cube", "struct"):
+        opened(tmp_path / "x.mat")

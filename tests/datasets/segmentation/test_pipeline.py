@@ -108,3 +108,16 @@ def test_a_heap_with_no_necks_is_cut_along_its_dark_seams():
     for y, x in ((62, 80), (62, 118), (95, 99)):
         scene.fruit(y, x, 28)
     assert_found(scene, scene.scan(), 0.85)
+
+
+@pytest.mark.parametrize("rim", [0.45, 1])
+def test_a_grey_fruit_is_told_from_a_shadow_as_sharp_as_itself(rim):
+    scene = Scene(0.85)
+    for x in (50, 140):
+        scene.paint(scene.oval(88, x + 8, 26) < 1, 0.47).fruit(80, x, 26, 0.15, rim=rim)
+    assert_found(scene, scene.scan(), 0.92)
+
+
+def test_a_white_panel_that_touches_a_fruit_is_not_counted():
+    scene = Scene().grid(1, 3, 24)
+    assert_found(scene, scene.paint(scene.block(46, 40, 21, 56) & scene.free, 0.97).scan())
