@@ -6,6 +6,7 @@ import re
 from typing import Any
 
 from django.contrib.auth.models import User
+from django.core.exceptions import ObjectDoesNotExist
 from django.db.models import QuerySet
 from django.http import HttpResponseBase, QueryDict
 from django_filters.rest_framework import DjangoFilterBackend
@@ -16,7 +17,7 @@ from rest_framework.serializers import Serializer
 
 from inspection.access import dataset_for, require, user_of
 from inspection.api.fields import error_of
-from inspection.errors import Conflict
+from inspection.errors import Conflict, NotFound
 from inspection.models import Dataset, IdempotentRequest, Role, Status
 from inspection.services import idempotency, jobs
 
@@ -71,7 +72,10 @@ class ApiView(GenericAPIView[Any]):
         jobs.wait_for(job, self._wait_seconds())
         if job.status == Status.CANCELLED:
             raise Conflict("cancelled", f"Job {job.pk} was cancelled. Send the request again to redo it.")
-        row.refresh_from_db()
+        try:
+            row.refresh_from_db()
+        except ObjectDoesNotExist:
+            raise NotFound(f"This {row._meta.verbose_name} was deleted meanwhile.") from None
         row.job = job
         response = self.answer(row, status if job.finished else 202)
         if error := error_of(job):
@@ -119,7 +123,9 @@ class ApiView(GenericAPIView[Any]):
             return Response(outcome["data"], status=outcome["status"])
         row = self.get_serializer().Meta.model.objects.filter(pk=outcome["row"]).first()  # type: ignore[attr-defined]
         if row is None:
-            raise Conflict("idempotency_key_reused", "What this Idempotency-Key made is deleted. Use a new key.")
+            raise Conflict(
+                "idempotency_key_reused", "What this Idempotency-Key made is deleted. Use a new key."
+            )
         require(self.user, row.job.dataset, Role.VIEWER)
         return self.answer_slow(row, outcome["status"])
 
@@ -127,6 +133,8 @@ class ApiView(GenericAPIView[Any]):
 def _fingerprint(request: Request) -> str:
     data = dict(request.data.lists()) if isinstance(request.data, QueryDict) else request.data
     text = json.dumps(
-        [request.get_full_path(), data], sort_keys=True, default=lambda file: [file.hashed.name, file.hashed.sha256]
+        [request.get_full_path(), data],
+        sort_keys=True,
+        default=lambda file: [file.hashed.name, file.hashed.sha256],
     )
     return hashlib.sha256(text.encode()).hexdigest()

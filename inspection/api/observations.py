@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from django.db.models import QuerySet
+from django.db.models import BigIntegerField, QuerySet
 from django.http import HttpResponse, HttpResponseBase
 from django_filters import rest_framework as filters
 from drf_spectacular.types import OpenApiTypes
@@ -66,7 +66,7 @@ def listed(rows: QuerySet[Observation]) -> QuerySet[Observation]:
 
 class ObservationFilter(filters.FilterSet):
     sample = filters.CharFilter("sample__code")
-    scan = filters.NumberFilter("scan")
+    scan = filters.NumberFilter("scan", min_value=0, max_value=BigIntegerField.MAX_BIGINT)
     named = filters.BooleanFilter("sample", "isnull", exclude=True)
 
     class Meta:
@@ -83,12 +83,16 @@ class Observations(ExportingView):
     def get(self, request: Request, name: str) -> HttpResponseBase:
         rows = self.dataset().observations.current().order_by("scan", "position", "pk")
         if self.export_format:
-            return export(f"{name}-observations", self.export_format, *observations_sheet(self.filter_queryset(rows)))
+            return export(
+                f"{name}-observations", self.export_format, *observations_sheet(self.filter_queryset(rows))
+            )
         return self.answer_page(listed(rows))
 
 
 class ObservationChange(Input):
-    sample = serializers.CharField(allow_null=True, allow_blank=True, help_text="A code; null takes the name away.")
+    sample = serializers.CharField(
+        allow_null=True, allow_blank=True, help_text="A code; null takes the name away."
+    )
 
 
 class _OneObservation(ApiView):
@@ -131,5 +135,10 @@ class CropDownload(_OneObservation):
         assert row.calibration is not None
         folder, stem = store.new_scratch_folder(), f"fruit-{row.pk}"
         header = folder / f"{stem}.hdr"
-        files: list[Path] = [header, write_envi_crop(open_calibrated(row.calibration).crop(row.fruit()), header)]
-        return zip_response([NamedFile(path.name, path) for path in files], f"{stem}.zip", remove_after=folder)
+        files: list[Path] = [
+            header,
+            write_envi_crop(open_calibrated(row.calibration).crop(row.fruit()), header),
+        ]
+        return zip_response(
+            [NamedFile(path.name, path) for path in files], f"{stem}.zip", remove_after=folder
+        )

@@ -24,7 +24,7 @@ from inspection.models import Observation, Role, Scan, Status
 from inspection.services import scans
 from inspection.services.exports import scans_sheet
 from inspection.services.file_sets import files_for_download
-from inspection.services.naming import PLACE_LENGTH, Naming, read_codes
+from inspection.services.naming import PLACE_LENGTH, PLACES, Naming, read_codes
 from inspection.web.downloads import file_response, zip_response
 from inspection.web.spreadsheets import export
 
@@ -32,12 +32,15 @@ from inspection.web.spreadsheets import export
 @extend_schema_field(OpenApiTypes.STR)
 class CodesField(serializers.ListField):
     def to_internal_value(self, data: Any) -> list[str]:
-        return read_codes([str(item or "") for item in (data if isinstance(data, list) else [data])])
+        return read_codes(
+            ["" if item is None else str(item) for item in (data if isinstance(data, list) else [data])]
+        )
 
 
 class NamingFields(Input):
     samples = CodesField(
-        default=list, help_text="Codes in reading order, comma-separated, a blank for an empty cup; or `auto`."
+        default=list,
+        help_text="Codes in reading order, comma-separated, a blank for an empty cup; or `auto`.",
     )
     view = serializers.CharField(max_length=PLACE_LENGTH, default="", allow_blank=True)
     timepoint = serializers.CharField(max_length=PLACE_LENGTH, default="", allow_blank=True)
@@ -58,7 +61,9 @@ class ScanChange(ReferenceFields, NamingFields):
 
 class Outline(Input):
     polygon = serializers.JSONField(help_text="Three or more points, each [x, y] in the scan's pixels.")
-    replaces = serializers.IntegerField(required=False, help_text="The id of the observation that it redraws.")
+    replaces = serializers.IntegerField(
+        required=False, help_text="The id of the observation that it redraws."
+    )
 
 
 class ScanSerializer(SlowOutput):
@@ -165,7 +170,9 @@ class OneScan(_OneScan):
     def patch(self, request: Request, **address: object) -> Response:
         """Attaches references, or corrects the codes, view, timepoint or attributes."""
         scan, given = self.scan(Role.EDITOR), self.parsed(ScanChange)
-        scans.change_scan(scan=scan, sent=sent_in(given, self.user), naming=_naming_in(given), user=self.user)
+        sent, naming = sent_in(given, self.user), _naming_in(given)
+        cleared = [place for place in PLACES if request.data.get(place) == ""]
+        scans.change_scan(scan=scan, sent=sent, naming=naming, cleared=cleared, user=self.user)
         return self.answer_slow(scan, 200)
 
     def delete(self, request: Request, **address: object) -> Response:

@@ -16,7 +16,7 @@ from inspection.pages.helpers import dataset_page, refusal_shown, require_valid
 from inspection.pages.references_form import ReferencesForm
 from inspection.services import scans
 from inspection.services.fruit_names import name_fruit
-from inspection.services.naming import PLACE_LENGTH, Naming
+from inspection.services.naming import PLACE_LENGTH, PLACES, Naming
 
 
 class ScanForm(ReferencesForm):
@@ -38,11 +38,16 @@ def scan_page(request: HttpRequest, name: str, pk: int) -> HttpResponse:
         "dataset",
         "scans/one.html",
         scan=scan,
-        fruit=scan.observations.current().select_related("sample").defer("spectrum", "mask").order_by("position"),
+        fruit=scan.observations.current()
+        .select_related("sample")
+        .defer("spectrum", "mask")
+        .order_by("position"),
         files=scan.files.entries.exclude(role="extras").order_by("pk")[:12],
         previous=dataset.scans.filter(pk__lt=pk).last(),
         following=dataset.scans.filter(pk__gt=pk).first(),
-        form=ScanForm(request, dataset, bound=False, initial={"view": scan.view, "timepoint": scan.timepoint}),
+        form=ScanForm(
+            request, dataset, bound=False, initial={"view": scan.view, "timepoint": scan.timepoint}
+        ),
     )
 
 
@@ -92,7 +97,8 @@ def change(request: HttpRequest, scan: Scan) -> None:
     form = ScanForm(request, scan.dataset)
     given = require_valid(form)
     naming = Naming(view=given["view"], timepoint=given["timepoint"])
-    scans.change_scan(scan=scan, sent=form.sent(), naming=naming, user=user_of(request))
+    cleared = [place for place in PLACES if getattr(scan, place) and not given[place]]
+    scans.change_scan(scan=scan, sent=form.sent(), naming=naming, cleared=cleared, user=user_of(request))
 
 
 @_action

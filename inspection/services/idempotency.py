@@ -1,5 +1,6 @@
 """Remembers each Idempotency-Key, so that a repeated POST is answered and not done again."""
 
+import time
 from datetime import timedelta
 
 from django.contrib.auth.models import User
@@ -11,6 +12,7 @@ from inspection.models import IdempotentRequest
 
 KEPT_FOR = timedelta(days=7)
 _ABANDONED_AFTER = timedelta(minutes=5)  # the first request died with its server
+_PATIENCE_SECONDS = 10  # for the answer of a first request that still runs
 
 
 def begin(*, key: str, fingerprint: str, user: User) -> IdempotentRequest:
@@ -19,12 +21,18 @@ def begin(*, key: str, fingerprint: str, user: User) -> IdempotentRequest:
         raise InputError("bad_idempotency_key", "An Idempotency-Key has at most 255 printable characters.")
     mine = IdempotentRequest.objects.filter(created_by=user, key=key)
     mine.filter(outcome__isnull=True, created_at__lt=timezone.now() - _ABANDONED_AFTER).delete()
-    request, is_new = mine.get_or_create(created_by=user, key=key, defaults={"fingerprint": fingerprint})
-    if request.fingerprint != fingerprint:
-        raise Conflict("idempotency_key_reused", "This Idempotency-Key came with another request. Use a new one.")
-    if not is_new and request.outcome is None:
-        raise Conflict("request_in_progress", "The request with this Idempotency-Key still runs. Try again shortly.")
-    return request
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    while time.monotonic() < deadline:
+        request, is_new = mine.get_or_create(created_by=user, key=key, defaults={"fingerprint": fingerprint})
+        if request.fingerprint != fingerprint:
+            detail = "This Idempotency-Key came with another request. Use a new one."
+            raise Conflict("idempotency_key_reused", detail)
+        if is_new or request.outcome is not None:
+            return request
+        time.sleep(0.05)
+    raise Conflict(
+        "request_in_progress", "The request with this Idempotency-Key still runs. Try again shortly."
+    )
 
 
 def forget_old() -> None:

@@ -58,9 +58,12 @@ def unpacked(sent: Sent) -> Iterator[Sent]:
                     yield file
                     continue
                 entries = unpack_zip(file, folders.enter_context(store.scratch_folder()))
+                if not entries:
+                    raise InputError("no_file", f"{file.name} holds no files. Zip the scan's folder again.")
                 # A zip stands for a folder, whose name may be all that names the scan.
                 path = PurePosixPath(file.name).with_suffix("")
-                is_named_inside = any(path.name in entry.name for entry in entries)
+                parts = {part for entry in entries for part in entry.name.split("/")}
+                is_named_inside = any(f"{part}.".startswith(f"{path.name}.") for part in parts)
                 folder = path.parent if is_named_inside else path
                 yield from (replace(entry, name=str(folder / entry.name)) for entry in entries)
 

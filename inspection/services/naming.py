@@ -11,6 +11,7 @@ from inspection.models import Dataset, Scan
 from inspection.models.sample import CODE_LENGTH
 
 AUTO = "auto"
+PLACES = ("view", "timepoint")
 PLACE_LENGTH = 64  # of a view or a timepoint
 
 
@@ -39,7 +40,9 @@ class Naming:
         fields: dict[str, str] = (pattern and read_name(pattern, name)) or {}
         fields.pop("modality", None)
         samples = [clean_code(fields.pop("sample"))] if "sample" in fields else []
-        return Naming(samples, fields.pop("view", ""), fields.pop("timepoint", ""), dict(fields)).updated(self)
+        return Naming(samples, fields.pop("view", ""), fields.pop("timepoint", ""), dict(fields)).updated(
+            self
+        )
 
 
 def naming_of(scan: Scan) -> Naming:
@@ -55,7 +58,11 @@ def clean_code(code: str) -> str:
 
 def read_codes(typed: Sequence[str]) -> list[str]:
     """Codes as typed with commas or semicolons, or pasted from a spreadsheet's cells."""
-    codes = [clean_code(code) for text in typed for code in re.split(r"[,;，；、]\s*?\n|[,;，；、\t\n]", text.strip("\r\n"))]
+    codes = [
+        clean_code(code)
+        for text in typed
+        for code in re.split(r"[,;，；、]\s*?\n|[,;，；、\t\n]", text.strip("\r\n"))
+    ]
     if [code.lower() for code in codes] == [AUTO]:
         return [AUTO]
     require_distinct(codes)
@@ -65,7 +72,9 @@ def read_codes(typed: Sequence[str]) -> list[str]:
 def require_distinct(codes: Sequence[str]) -> None:
     counts = Counter(code.casefold() for code in codes if code)
     if twice := [code for code in codes if counts[code.casefold()] > 1]:
-        raise InputError("duplicate_code", f"{twice[0]} is given to two fruit of one scan. Give each its own code.")
+        raise InputError(
+            "duplicate_code", f"{twice[0]} is given to two fruit of one scan. Give each its own code."
+        )
 
 
 @dataclass(frozen=True)
@@ -84,12 +93,16 @@ def codes_for(name: str, samples: Sequence[str], positions: Sequence[int], *, ha
     given = {cup: code for cup, code in enumerate(samples, 1) if code}
     named = Codes(dict(zip(positions, given.values(), strict=False)))
     if len(given) != len(positions):
-        found = f"{len(positions)} fruit found, but {len(given)} {'code' if len(given) == 1 else 'codes'} given"
+        found = (
+            f"{len(positions)} fruit found, but {len(given)} {'code' if len(given) == 1 else 'codes'} given"
+        )
     elif has_grid and len(given) < len(samples) and list(given) != list(positions):
-        found = f"The fruit lie in cups {_listed(positions)}, but the codes are for cups {_listed(list(given))}"
+        found = (
+            f"The fruit lie in cups {_listed(positions)}, but the codes are for cups {_listed(list(given))}"
+        )
     else:
         return named
-    detail = f"{found}, so none is named. Discard or draw a fruit, or give the codes again."
+    detail = f"{found}, so no code was applied. Discard or draw a fruit, or give the codes again."
     return replace(named, by_position={}, problem=Check("sample_count_mismatch", detail))
 
 

@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from datasets.fruit import Fruit
 from datasets.problems import Check
 from datasets.succession import coincide
-from inspection.errors import Conflict
+from inspection.errors import Conflict, NotFound
 from inspection.models import Observation, Scan
+from inspection.services.datasets import lock
 
 # What a person said of a fruit, which its next outline inherits.
 _INHERITED = ("sample_id", "code_guessed", "excluded")
@@ -23,10 +24,21 @@ class Found(NamedTuple):
     predecessor: int | None  # the observation that is the same fruit
 
 
+def lock_scan(scan: Scan) -> None:
+    """Brings `scan` up to date, and keeps it so until this transaction ends."""
+    lock(scan.dataset)
+    try:
+        scan.refresh_from_db()
+    except Scan.DoesNotExist:
+        raise NotFound(f"{scan.name} was deleted meanwhile.") from None
+
+
 def require_room(drawn: Fruit, current: Sequence[Observation], replaces: int | None) -> None:
     """A drawn outline lies on the fruit that it redraws, and on no other."""
     if replaces and replaces not in [one.pk for one in current]:
-        raise Conflict("fruit_replaced", "That fruit has changed meanwhile. Look at the scan, and draw again.")
+        raise Conflict(
+            "fruit_replaced", "That fruit has changed meanwhile. Look at the scan, and draw again."
+        )
     for one in current:
         is_covered = coincide(drawn, one.fruit())
         if is_covered and one.pk != replaces:
@@ -46,9 +58,16 @@ def replace_fruit(
     scan.observations.update(retired=True)
     fruit = []
     for (outline, drawn, predecessor), spectrum in zip(found, spectra, strict=True):
-        box, mask = {side: int(size) for side, size in asdict(outline.box).items()}, np.packbits(outline.mask).tobytes()
+        box, mask = (
+            {side: int(size) for side, size in asdict(outline.box).items()},
+            np.packbits(outline.mask).tobytes(),
+        )
         row = before = old.get(predecessor or 0)
-        if row is None or (row.calibration_id, row.box, bytes(row.mask or b"")) != (scan.calibration.pk, box, mask):
+        if row is None or (row.calibration_id, row.box, bytes(row.mask or b"")) != (
+            scan.calibration.pk,
+            box,
+            mask,
+        ):
             row = Observation(
                 dataset=scan.dataset,
                 scan=scan,

@@ -1,8 +1,9 @@
 """Adding, changing and removing scans. A worker then reads each one (workers/kinds/ingest.py)."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import asdict, replace
+from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -16,10 +17,17 @@ from inspection.errors import Conflict
 from inspection.models import Dataset, FileSet, Observation, Sample, Scan, Status
 from inspection.services import jobs, truth
 from inspection.services.datasets import lock
-from inspection.services.file_sets import FilesByRole, capture_of, files_of, keep_files, remove_files, roles_of
+from inspection.services.file_sets import (
+    FilesByRole,
+    capture_of,
+    files_of,
+    keep_files,
+    remove_files,
+    roles_of,
+)
 from inspection.services.intake import Sent, unpacked
 from inspection.services.naming import Naming, naming_of
-from inspection.services.observations import require_room
+from inspection.services.observations import lock_scan, require_room
 from inspection.services.samples import drop_unused
 
 
@@ -100,10 +108,14 @@ def _rename(scan: Scan, naming: Naming, user: User) -> None:
         scan.named_by = ""
     scan.naming = asdict(naming)
     scan.save(update_fields=["naming", "named_by"])
-    if changed := {key: value for key, value in naming.attributes.items() if before.attributes.get(key) != value}:
+    if changed := {
+        key: value for key, value in naming.attributes.items() if before.attributes.get(key) != value
+    }:
         placed = naming.with_name(scan.dataset, scan.name)
         samples = Sample.objects.filter(pk__in=scan.observations.current().values("sample"))
-        truth.record_labels(samples=samples, values=changed, view=placed.view, timepoint=placed.timepoint, user=user)
+        truth.record_labels(
+            samples=samples, values=changed, view=placed.view, timepoint=placed.timepoint, user=user
+        )
 
 
 def _read_again(scan: Scan, user: User, **arguments: object) -> Scan:
@@ -112,25 +124,27 @@ def _read_again(scan: Scan, user: User, **arguments: object) -> Scan:
     return scan
 
 
-def change_scan(*, scan: Scan, sent: Sent, naming: Naming, user: User) -> Scan:
-    """Attaches references, or corrects the codes, view, timepoint or attributes."""
+def change_scan(*, scan: Scan, sent: Sent, naming: Naming, user: User, cleared: Collection[str] = ()) -> Scan:
+    """Attaches references, or corrects the naming. `cleared` may take away "view" and "timepoint"."""
     truth.check_values(dataset=scan.dataset, values=naming.attributes)
     with unpacked(sent) as opened:
         files = roles_of(opened.served(capture_of(scan.name, files_of(scan.files))))
         with transaction.atomic():
-            lock(scan.dataset)
-            scan.refresh_from_db()
+            lock_scan(scan)
             if sent.has_references:
                 _replace_files(scan, files)
             if naming.samples:
                 scan.named_by = ""
-            _rename(scan, naming_of(scan).updated(naming), user)
+            blanks: dict[str, Any] = dict.fromkeys(cleared, "")
+            Scan.objects.filter(pk=scan.pk).update(**blanks)
+            _rename(scan, replace(naming_of(scan).updated(naming), **blanks), user)
             return _read_again(scan, user, segment=sent.has_references)
 
 
 @transaction.atomic
 def segment_again(*, scan: Scan, user: User) -> Scan:
     """Reads the scan with the dataset's present settings. Names follow their fruit, and drawn outlines stay."""
+    lock_scan(scan)
     return _read_again(scan, user, segment=True)
 
 
@@ -146,9 +160,15 @@ def segment_all(*, scans: QuerySet[Scan], sent: Sent, user: User) -> int:
 
 
 @transaction.atomic
-def draw_fruit(*, scan: Scan, polygon: Sequence[Sequence[float]], replaces: Observation | None, user: User) -> Scan:
+def draw_fruit(
+    *, scan: Scan, polygon: Sequence[Sequence[float]], replaces: Observation | None, user: User
+) -> Scan:
     """Adds a fruit that was missed, or gives one a new outline under the same name."""
-    drawn, replaced = fruit_from_polygon(0, polygon, scan.height, scan.width), replaces.pk if replaces else None
+    lock_scan(scan)
+    drawn, replaced = (
+        fruit_from_polygon(0, polygon, scan.height, scan.width),
+        replaces.pk if replaces else None,
+    )
     require_room(drawn, list(scan.observations.current()), replaced)
     return _read_again(scan, user, polygon=polygon, replaces=replaced)
 
@@ -156,9 +176,9 @@ def draw_fruit(*, scan: Scan, polygon: Sequence[Sequence[float]], replaces: Obse
 @transaction.atomic
 def discard_fruit(*, observation: Observation, user: User) -> None:
     """Its sample keeps its labels, and models keep what they were trained on."""
-    lock(observation.dataset)
     if observation.scan is None:
         raise InputError("not_a_fruit", "This is a row of a table. Exclude it, or undo its import.")
+    lock_scan(observation.scan)
     Observation.objects.filter(pk=observation.pk).update(retired=True, discarded=True)
     _read_again(observation.scan, user)
 
@@ -166,13 +186,16 @@ def discard_fruit(*, observation: Observation, user: User) -> None:
 def remove_scan(*, scan: Scan) -> None:
     with transaction.atomic():
         lock(scan.dataset)
-        file_sets = list(FileSet.objects.filter(pk__in=[scan.files_id, *scan.calibrations.values_list("files", flat=True)]))
+        file_sets = list(
+            FileSet.objects.filter(pk__in=[scan.files_id, *scan.calibrations.values_list("files", flat=True)])
+        )
         samples = list(scan.observations.values_list("sample", flat=True))
         try:
             Scan.objects.filter(pk=scan.pk).delete()
         except RestrictedError:
             raise Conflict(
-                "scan_in_use", f"A model was made from {scan.name}, so it stays. Discard or exclude its fruit instead."
+                "scan_in_use",
+                f"A model was made from {scan.name}, so it stays. Discard or exclude its fruit instead.",
             ) from None
         drop_unused(samples)
     for file_set in file_sets:

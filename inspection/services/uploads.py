@@ -4,7 +4,8 @@ import fcntl
 import hashlib
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from datetime import timedelta
 from pathlib import Path
 from typing import IO
@@ -62,50 +63,79 @@ def offset_of(upload: Upload) -> int:
 
 
 def append(*, upload: Upload, offset: int, body: IO[bytes]) -> Upload:
-    """Whatever arrives is kept, also when the connection breaks."""
+    """Whatever arrives is kept, also when the connection breaks.
+
+    The lock is never held while waiting for the sender, since a pulled cable ends no request. Of two
+    requests, the one that falls behind finds the file longer than it left it, and gives way.
+    """
     path = store.partial_path(upload.pk)
     with path.open("ab") as partial:
-        try:
-            fcntl.flock(partial, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise Conflict("upload_busy", f"Another request is sending {upload.name}. Try again shortly.") from None
-        upload.refresh_from_db()
-        if offset != offset_of(upload):
-            raise Conflict(
-                "wrong_offset", f"The server has {offset_of(upload)} bytes of {upload.name}. Continue from there."
-            )
-        if not upload.file_id:
-            _receive(upload, offset, body, partial)
-            whole = partial.tell() == upload.size and _whole(upload, path)
+        with _alone(partial):
+            upload.refresh_from_db()
+            if upload.file_id:
+                path.unlink(missing_ok=True)
+            if offset != offset_of(upload):
+                raise _wrong_offset(upload)
+            if upload.file_id:
+                return upload
+            partial.truncate(offset)
+        end = _receive(upload, offset, body, partial)
+        with _alone(partial):
+            _require_length(upload, partial, end)
+            os.fsync(partial.fileno())
+            whole = end == upload.size and _whole(upload, path)
             with transaction.atomic():
                 upload.file = store.keep(whole) if whole else None
                 upload.save()
-        if upload.file_id:
-            path.unlink()
+            if whole:
+                path.unlink()
     return upload
 
 
-def _receive(upload: Upload, offset: int, body: IO[bytes], partial: IO[bytes]) -> None:
-    partial.truncate(offset)
-    partial.seek(offset)
-    hashed_bytes, digest = _digests.pop(upload.pk, (0, hashlib.sha256()))
-    is_hashing = hashed_bytes == offset
+@contextmanager
+def _alone(partial: IO[bytes]) -> Iterator[None]:
+    fcntl.flock(partial, fcntl.LOCK_EX)
+    try:
+        yield
+    finally:
+        fcntl.flock(partial, fcntl.LOCK_UN)
+
+
+def _wrong_offset(upload: Upload) -> Conflict:
+    detail = f"The server has {offset_of(upload)} bytes of {upload.name}. Continue from there."
+    return Conflict("wrong_offset", detail)
+
+
+def _require_length(upload: Upload, partial: IO[bytes], length: int) -> None:
+    held, path = os.fstat(partial.fileno()), store.partial_path(upload.pk)
+    # Once the file is kept, what this request holds open is the stored file, which must not change.
+    if held.st_size != length or not path.exists() or not os.path.samestat(held, path.stat()):
+        raise _wrong_offset(upload_for(upload.created_by, upload.pk))
+
+
+def _receive(upload: Upload, offset: int, body: IO[bytes], partial: IO[bytes]) -> int:
+    """Gives the file's new length."""
+    end = offset
     while piece := body.read(store.PIECE_BYTES):
-        if partial.tell() + len(piece) > upload.size:
-            partial.truncate(offset)
-            raise TooLarge(f"{upload.name} was announced with {upload.size:,} bytes, and more were sent.")
-        partial.write(piece)
-        if is_hashing:
-            digest.update(piece)
-    partial.flush()
-    os.fsync(partial.fileno())
-    if is_hashing:
-        _digests[upload.pk] = partial.tell(), digest
+        with _alone(partial):
+            _require_length(upload, partial, end)
+            hashed_bytes, digest = _digests.pop(upload.pk, (0, hashlib.sha256()))
+            if end + len(piece) > upload.size:
+                partial.truncate(offset)
+                raise TooLarge(f"{upload.name} was announced with {upload.size:,} bytes, and more were sent.")
+            partial.write(piece)
+            partial.flush()
+            if hashed_bytes == end:
+                digest.update(piece)
+                _digests[upload.pk] = end + len(piece), digest
+        end += len(piece)
+    return end
 
 
 def _whole(upload: Upload, path: Path) -> store.HashedFile:
-    if running := _digests.pop(upload.pk, None):
-        return store.HashedFile(upload.name, path, running[1].hexdigest(), upload.size)
+    hashed_bytes, digest = _digests.pop(upload.pk, (0, hashlib.sha256()))
+    if hashed_bytes == upload.size:
+        return store.HashedFile(upload.name, path, digest.hexdigest(), upload.size)
     return store.hashed(NamedFile(upload.name, path))
 
 

@@ -7,7 +7,9 @@ import pytest
 from django.conf import settings
 from PIL import Image
 
+from inspection.errors import NotFound
 from inspection.models import Job, Sample, Scan, StoredFile
+from inspection.services.scans import segment_again
 from tests.inspection.sheets import ROOT, values
 from tests.inspection.trays import SCANS, codes, contents, failed, only, parts, post, tray, uploaded, zipped
 
@@ -30,7 +32,9 @@ def test_a_tray_gives_named_fruit_with_their_true_masks_and_downloads_as_it_came
 
 
 def test_a_zip_of_a_camera_folder_is_read_like_its_loose_files(api):
-    scan = uploaded(api, zipped({f"tray/capture/{name}": data for name, data in contents().items()}), samples="auto")
+    scan = uploaded(
+        api, zipped({f"tray/capture/{name}": data for name, data in contents().items()}), samples="auto"
+    )
     assert codes(scan) == [f"tray-{position}" for position in range(1, 7)]
     assert scan["units"] == "reflectance"
 
@@ -46,7 +50,13 @@ def test_with_too_few_codes_the_scan_is_kept_and_no_fruit_is_named(api):
 def test_an_empty_cup_keeps_its_number_on_a_tray_grid(api):
     api.patch(f"{ROOT}/", {"scan_settings": {"tray_grid": "2x3"}}, format="json")
     scan = uploaded(api, contents(empty_cups=(2,)), samples="a,,c,d,e,f")
-    assert {one["position"]: one["sample"] for one in scan["observations"]} == {1: "a", 3: "c", 4: "d", 5: "e", 6: "f"}
+    assert {one["position"]: one["sample"] for one in scan["observations"]} == {
+        1: "a",
+        3: "c",
+        4: "d",
+        5: "e",
+        6: "f",
+    }
 
 
 def test_the_name_pattern_gives_code_timepoint_view_and_labels(api):
@@ -78,7 +88,9 @@ def test_the_same_pixels_are_stored_once_and_never_become_other_fruit(api):
 
 def _truncated():
     files = contents()
-    return files | {name: data[:-100] for name, data in only(files, "tray").items() if not name.endswith(".hdr")}
+    return files | {
+        name: data[:-100] for name, data in only(files, "tray").items() if not name.endswith(".hdr")
+    }
 
 
 @pytest.mark.parametrize(
@@ -127,3 +139,37 @@ def test_other_wavelengths_than_the_datasets_fail_a_check(api):
 def test_deleting_a_scan_removes_its_files_and_unlabelled_samples(api):
     assert api.delete(uploaded(api, samples="auto")["url"]).status_code == 204
     assert (Sample.objects.count(), StoredFile.objects.count()) == (0, 0)
+
+
+def test_a_zip_names_its_scan_even_if_its_name_is_a_piece_of_a_files(api):
+    assert codes(uploaded(api, zipped(contents("raw", rows=1, columns=1), "a.zip"))) == ["a"]
+    assert "holds no files" in post(api, zipped({})).json()["detail"]
+
+
+def test_zero_is_a_code_and_a_view_can_be_taken_away(api):
+    scan = uploaded(api, view="top", timepoint="3h")
+    changed = api.patch(scan["url"], {"samples": list(range(6)), "view": ""}, format="json").json()
+    assert (codes(changed), changed["view"], changed["timepoint"]) == (list("012345"), "", "3h")
+
+
+def test_attributes_sent_with_a_scan_replace_those_that_a_miscoded_one_left(api):
+    wrong = uploaded(api, samples="a,b,c,d,e,f", attributes=json.dumps({"batch": "north"}))
+    api.patch(wrong["url"], {"samples": "u,v,w,x,y,z"}, format="json")
+    uploaded(api, contents("other", 2), samples="a,b,c,d,e,f", attributes=json.dumps({"batch": "south"}))
+    assert list(values(api, batch="south")) == list("abcdef")
+    assert list(values(api, batch="north")) == list("uvwxyz")
+
+
+def test_one_code_under_two_conditions_fails_a_check(api):
+    api.patch(f"{ROOT}/", {"scan_settings": {"name_pattern": "{condition}_{sample}"}}, format="json")
+    names = enumerate(["cold_7", "Cold_7", "warm_7"])
+    scans = [uploaded(api, contents(name, seed, rows=1, columns=1)) for seed, name in names]
+    assert [failed(scan) for scan in scans] == [[], [], ["label_differs"]]
+
+
+def test_a_scan_that_was_deleted_meanwhile_is_not_found(api, user):
+    scan = Scan.objects.get(pk=uploaded(api)["id"])
+    api.delete(f"{SCANS}{scan.pk}/")
+    with pytest.raises(NotFound):
+        segment_again(scan=scan, user=user)
+    assert api.get(f"{ROOT}/observations/", {"scan": 10**30}).status_code == 400

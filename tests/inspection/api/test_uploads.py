@@ -1,8 +1,14 @@
 import hashlib
+from threading import Timer
 
+import pytest
 from django.contrib.auth.models import User
+from django.db import connection
 
-from inspection.models import Scan
+from inspection import store
+from inspection.errors import Conflict
+from inspection.models import Scan, Upload
+from inspection.services import idempotency, uploads
 from tests.inspection.trays import SCANS, contents, post
 
 
@@ -20,7 +26,9 @@ def test_a_capture_sent_in_pieces_becomes_a_scan(api, dataset):
     for name, content in contents().items():
         upload = start(api, f"monday/{name}", len(content)).json()
         append(api, upload, 0, content[:100])
-        assert api.post(SCANS, {"uploads": [upload["id"]]}, format="json").json()["code"] == "upload_unfinished"
+        assert (
+            api.post(SCANS, {"uploads": [upload["id"]]}, format="json").json()["code"] == "upload_unfinished"
+        )
         assert append(api, upload, 0, content[:100]).json()["code"] == "wrong_offset"
         assert api.head(upload["url"])["Upload-Offset"] == "100"
         assert append(api, upload, 100, content[100:]).json()["sha256"] == hashlib.sha256(content).hexdigest()
@@ -63,3 +71,35 @@ def test_an_idempotency_key_repeats_its_answer_and_serves_no_other_request(api, 
     assert (second.status_code, second.json()) == (201, first.json())
     assert post(api, contents("other", 2), headers=key).json()["code"] == "idempotency_key_reused"
     assert Scan.objects.count() == 1
+
+
+class StalledBody:
+    """Gives its first piece, then hangs as a pulled cable does, while `meanwhile` runs."""
+
+    def __init__(self, first, meanwhile, late):
+        self.steps = iter([lambda: first, lambda: meanwhile() and late, bytes])
+
+    def read(self, size):
+        return next(self.steps)()
+
+
+@pytest.mark.parametrize("late", [b"", b"456"])
+def test_an_upload_resumes_while_the_broken_request_still_hangs(api, late):
+    upload = start(api, "a.raw", 10).json()
+    body = StalledBody(b"0123", lambda: append(api, upload, 4, b"456789"), late)
+    with pytest.raises(Conflict, match="has 10 bytes"):
+        uploads.append(upload=Upload.objects.get(), offset=0, body=body)
+    assert api.get(upload["url"]).json()["sha256"] == hashlib.sha256(b"0123456789").hexdigest()
+    assert store.path_of(Upload.objects.get().file_id).read_bytes() == b"0123456789"
+
+
+def test_a_repeat_that_overtakes_the_first_request_gets_its_answer(user):
+    first = idempotency.begin(key="k", fingerprint="f", user=user)
+
+    def finish():
+        first.outcome = {"status": 201}
+        first.save()
+        connection.close()
+
+    Timer(0.2, finish).start()
+    assert idempotency.begin(key="k", fingerprint="f", user=user).outcome == {"status": 201}
