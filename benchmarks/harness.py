@@ -34,7 +34,8 @@ class Timing:
             "" if self.target is None else f"target {self.target:g}×: {'MISSED' if self.missed else 'met'}"
         )
         return (
-            f"{self.work:<52} {self.brixel_seconds * 1e3:9.1f} ms  baseline {self.baseline_seconds * 1e3:9.1f} ms"
+            f"{self.work:<52} {self.brixel_seconds * 1e3:9.1f} ms"
+            f"  baseline {self.baseline_seconds * 1e3:9.1f} ms"
             f"  {self.ratio:7.2f}×  {verdict}"
         )
 

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from datasets.fruit import Fruit
+from datasets.parallel import one_to_a_core
 from datasets.problems import Check
 from datasets.scans import Measurement, Scan
 from datasets.segmentation import find_fruit
@@ -33,7 +34,7 @@ def survey(
 ) -> Survey:
     """Finds the fruit, unless they are given, then measures and checks them in flat memory."""
     fruit = find_fruit(scan) if fruit is None else list(fruit)
-    measured = [scan.measure(one) for one in fruit]
+    measured = one_to_a_core(scan.measure, fruit)
     checks = [
         *scan.checks,
         *_wavelength_checks(scan, expected_wavelengths_nm),

@@ -1,7 +1,11 @@
 """Where models run."""
 
+from collections.abc import Callable, Sequence
+
 import torch
 from torch import nn
+
+from datasets.parallel import Answer, Item, one_to_a_core
 
 
 def best_device() -> torch.device:
@@ -10,3 +14,17 @@ def best_device() -> torch.device:
 
 def device_of(module: nn.Module) -> torch.device:
     return next(module.buffers()).device
+
+
+def for_each_fruit(work: Callable[[Item], Answer], fruit: Sequence[Item]) -> list[Answer]:
+    """`one_to_a_core`, with torch's threads shared out among the fruit."""
+    threads = torch.get_num_threads()
+
+    def with_its_share(one: Item) -> Answer:
+        torch.set_num_threads(max(1, threads // len(fruit)))
+        return work(one)
+
+    try:
+        return one_to_a_core(with_its_share, fruit)
+    finally:
+        torch.set_num_threads(threads)

@@ -20,7 +20,7 @@ from datasets.scans import Scan, open_scan
 from mlmodels import bundle
 from mlmodels.accepts import Alignment
 from mlmodels.cases import Side
-from mlmodels.device import best_device
+from mlmodels.device import best_device, for_each_fruit
 from mlmodels.domain import Domain
 from mlmodels.framing import Frame, Square
 from mlmodels.inputs import Inputs, needs_pixels
@@ -82,9 +82,9 @@ class Model:
         alignment = accepts.align(scan.name, scan.bands, scan.wavelengths_nm)
         accepts.require_units(scan.name, scan.units, " ".join(check.detail for check in scan.checks))
         found = survey(scan, fruit)
-        results = []
-        for one, mean in zip(found.fruit, found.mean_spectra, strict=True):
-            spectrum = alignment(mean)[None]
+
+        def result(index: int) -> Result:
+            one, spectrum = found.fruit[index], alignment(found.mean_spectra[index])[None]
             if self.frame:
                 output, heat = self.look_at(self.frame.fit(scan.crop(one), alignment), explain=bool(kind))
                 if heat is not None:
@@ -93,7 +93,9 @@ class Model:
                 output = self.outputs(spectrum)[0]
                 heat = self._pixel_map(scan.crop(one), alignment, output) if kind else None
             [answer] = self._answers(output[None], spectrum)
-            results.append(Result(**dict(answer), position=one.position, fruit=one, heat=heat))
+            return Result(**dict(answer), position=one.position, fruit=one, heat=heat)
+
+        results = for_each_fruit(result, range(len(found.fruit)))
         # The model's own alignment says all there is to say about wavelengths.
         checks = [check for check in found.checks if check.code != "wavelengths_differ"]
         return Prediction(

@@ -17,7 +17,8 @@ _TRAINING_NICENESS = 10
 def main(queue: str) -> None:
     if queue == "train":  # before any thread starts, since threads inherit it
         os.nice(_TRAINING_NICENESS)
-    # torch's threads wait for each other by spinning, which crawls whenever another process wants a core.
+    # Idle threads of torch and of numpy spin, and so hold the cores that the other one, or a worker, needs.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
     os.environ.setdefault("GOMP_SPINCOUNT", "2000")
     follow_supervisor()
     warnings.simplefilter("ignore", SecurityWarning)  # about running as root, as containers do

@@ -14,11 +14,13 @@ from spectral.io import envi
 
 from benchmarks.harness import Timing, side_by_side
 from datasets.captures import captures_at
+from datasets.fruit import Fruit
 from datasets.scans import open_scan
 from datasets.segmentation import find_fruit
 from datasets.simulator import simulate_tray
 from mlmodels.accepts import Alignment
 from mlmodels.chemometrics.operators import band_range, savitzky_golay_matrix
+from mlmodels.device import for_each_fruit
 from mlmodels.framing import Frame
 from mlmodels.networks.features import PixelFeatures
 
@@ -29,8 +31,12 @@ Crops = list[NDArray[np.float32]]
 def brixel_crops(header: Path, alignment: Alignment, features: PixelFeatures) -> Crops:
     """The steps that a model takes for a prediction."""
     scan = open_scan(captures_at([header])[0])
-    squares = (Frame(SIDE, enlarge=False).fit(scan.crop(fruit), alignment) for fruit in find_fruit(scan))
-    return [features.lay_out(features.correct(square)[0], square).numpy() for square in squares]
+
+    def prepared(fruit: Fruit) -> NDArray[np.float32]:
+        square = Frame(SIDE, enlarge=False).fit(scan.crop(fruit), alignment)
+        return features.lay_out(features.correct(square)[0], square).numpy()
+
+    return for_each_fruit(prepared, find_fruit(scan))
 
 
 def baseline_crops(header: Path) -> Crops:

@@ -1,6 +1,7 @@
 """Every calibration comes down to one multiplication and one addition for each value."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -53,7 +54,11 @@ class Correction:
         return any(isinstance(level, Cube) for level in (self.dark, self.white, self.white_dark))
 
     def dead(self, rows: slice, columns: slice) -> NDArray[np.bool_]:
-        return self._terms(rows, columns, ALL)[2]
+        return self._terms(rows, columns, ALL)[2] if self.by_frame else self._dead_in_every_line[:, columns]
+
+    @cached_property
+    def _dead_in_every_line(self) -> NDArray[np.bool_]:
+        return self._terms(ALL, ALL, ALL)[2]
 
     def read(self, rows: slice, columns: slice, bands: Bands = ALL) -> NDArray[np.float32]:
         """Calibrated, finite values, laid out in memory as the file is, so that no pass has to transpose."""

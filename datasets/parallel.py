@@ -1,0 +1,31 @@
+"""A tray's fruit are worked on side by side, one to a core.
+
+One fruit's arrays are too small for a library's own threads, which then only get in each other's way.
+"""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from typing import TypeVar
+
+from threadpoolctl import ThreadpoolController
+
+Item, Answer = TypeVar("Item"), TypeVar("Answer")
+
+_MOST_THREADS = 8
+
+
+@cache
+def _blas() -> ThreadpoolController:
+    return ThreadpoolController().select(user_api="blas")
+
+
+def one_to_a_core(work: Callable[[Item], Answer], items: Sequence[Item]) -> list[Answer]:
+    """In the order of `items`."""
+    threads = min(len(items), os.cpu_count() or 1, _MOST_THREADS)
+    with _blas().limit(limits=1):
+        if threads < 2:
+            return [work(item) for item in items]
+        with ThreadPoolExecutor(threads, "fruit") as pool:
+            return list(pool.map(work, items))
