@@ -10,10 +10,10 @@ from pathlib import Path
 
 from datasets.archives import is_zip, unpack_zip
 from datasets.captures import REFERENCE_ROLES, Capture, Grouping, assemble_capture, group_captures
-from datasets.file_sets import CAMERA_FOLDERS, reference_role, series_path
+from datasets.file_sets import CAMERA_FOLDERS, reference_role
 from datasets.files import NamedFile
 from datasets.problems import InputError
-from datasets.readers import describe
+from datasets.tiff_series import with_tiffs_settled
 
 
 def find_captures(paths: Sequence[Path]) -> list[Capture]:
@@ -58,23 +58,10 @@ def _named(paths: Iterable[Path], root: Path) -> list[NamedFile]:
 
 def _all_in(files: list[NamedFile]) -> list[Capture]:
     by_name = {file.name: file for file in files}
-    grouping = group_captures(list(by_name))
-    if not grouping.captures or _are_single_pages(grouping, by_name):
-        cubes = [by_name[name] for one in grouping.captures for name in one.files]
-        return [assemble_capture(cubes or files)]
+    grouping = with_tiffs_settled(group_captures(list(by_name)), by_name)
+    if not grouping.captures:
+        return [assemble_capture(files)]
     return [_assembled(index, grouping, by_name) for index in range(len(grouping.captures))]
-
-
-def _are_single_pages(grouping: Grouping, by_name: dict[str, NamedFile]) -> bool:
-    """Numbered TIFFs may be scans or the bands of one. Only their contents tell."""
-    names = [name for one in grouping.captures for name in one.files]
-    if len(grouping.captures) < 2 or series_path(names) is None:
-        return False
-    try:
-        describe([by_name[name] for name in grouping.captures[0].files])
-    except InputError as refusal:
-        return refusal.code == "not_a_cube"
-    return False
 
 
 def _holding(path: Path) -> Capture:
@@ -85,7 +72,7 @@ def _holding(path: Path) -> Capture:
         beside += [file for folder in siblings for file in folder.glob("capture/*")]
     by_name = {file.name: file for file in _named(beside, home.parent)}
     name = path.relative_to(home.parent).as_posix()
-    grouping = group_captures(list(by_name))
+    grouping = with_tiffs_settled(group_captures(list(by_name)), by_name)
     for index, group in enumerate(grouping.captures):
         if name in group.files:
             if group.problem and group.problem.code == "ambiguous_files" and name != group.files[0]:

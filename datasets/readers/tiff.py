@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
@@ -41,7 +42,16 @@ def read(files: Sequence[NamedFile], settings: ScanSettings) -> StoredCube:
             raise InputError("wrong_data_size", f"{file.name} is cut short. Copy it again.")
         check_whole_read(file.name, math.prod(first.chunks) * first.dtype.itemsize, "Save it in strips.")
         shape = (first.imagelength, first.imagewidth, len(pages) * first.samplesperpixel)
-        return StoredCube(name=file.name, shape=shape, dtype=first.dtype, load=lambda: _load(file))
+        cube = StoredCube(name=file.name, shape=shape, dtype=first.dtype, load=lambda: _load(file))
+    if len(pages) > 1 and len(pages) != len(settings.wavelengths_nm or ()) == shape[1]:
+        # An array of height, width, band that is saved as it stands gets a page for each line.
+        return replace(
+            cube,
+            shape=(shape[2], shape[0], shape[1]),
+            load=lambda: _load(file).transpose(2, 0, 1),
+            notes=("Each page was read as a line, since its width fits the wavelengths.",),
+        )
+    return cube
 
 
 def single_image(name: str) -> InputError:

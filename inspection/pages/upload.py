@@ -16,7 +16,7 @@ from inspection.pages.helpers import dataset_page, refusal_shown
 from inspection.pages.references_form import ReferencesForm
 from inspection.services import batches
 from inspection.services.datasets import change_dataset
-from inspection.services.naming import AUTO, PLACE_LENGTH, Naming, read_codes
+from inspection.services.naming import AUTO, PLACE_LENGTH, Naming, codes_for, read_codes
 from inspection.services.uploads import clean_file_name
 
 
@@ -26,13 +26,17 @@ class UploadForm(ReferencesForm):
         widget=forms.TextInput({"placeholder": "{sample}_{timepoint}_{view}"}),
         help_text="Reads codes out of file names. Other fields, as in {variety}/{sample}, become labels.",
     )
-    view = forms.CharField(max_length=PLACE_LENGTH, required=False, help_text="Such as front. For all these scans.")
+    view = forms.CharField(
+        max_length=PLACE_LENGTH, required=False, help_text="Such as front. For all these scans."
+    )
     timepoint = forms.CharField(max_length=PLACE_LENGTH, required=False, help_text="Such as 24h.")
     number_trays = forms.BooleanField(
         required=False, label="Number fruit after their scan", help_text="tray7-1, tray7-2 and so on."
     )
     share_references = forms.BooleanField(required=False)
-    samples = forms.CharField(required=False, strip=False, label="Codes", help_text="For one tray: A1, A2, A3")
+    samples = forms.CharField(
+        required=False, strip=False, label="Codes", help_text="For one tray: A1, A2, A3"
+    )
 
     def naming(self) -> Naming:
         given = self.cleaned_data
@@ -48,7 +52,9 @@ def upload(request: HttpRequest, name: str) -> HttpResponse:
         with refusal_shown(request, form):
             outcomes = _add(request, dataset, form)
     if request.headers.get("HX-Request"):
-        return render(request, "scans/outcomes.html", {"dataset": dataset, "outcomes": outcomes, "form": form})
+        return render(
+            request, "scans/outcomes.html", {"dataset": dataset, "outcomes": outcomes, "form": form}
+        )
     return dataset_page(request, dataset, "upload", "scans/upload.html", form=form, outcomes=outcomes)
 
 
@@ -69,8 +75,11 @@ def _add(request: HttpRequest, dataset: Dataset, form: UploadForm) -> list[batch
 def preview(request: HttpRequest, name: str) -> HttpResponse:
     """How the chosen files will be read, from their names alone."""
     dataset = dataset_for(user_of(request), name, Role.EDITOR)
-    shares = "share_references" in request.POST
-    chosen = {clean_file_name(one): index for index, one in enumerate(re.split(r"\r?\n", request.POST.get("names", "")))}
+    shares, numbers = "share_references" in request.POST, "number_trays" in request.POST
+    chosen = {
+        clean_file_name(one): index
+        for index, one in enumerate(re.split(r"\r?\n", request.POST.get("names", "")))
+    }
     grouping = batches.plan(list(chosen), share_references=shares)
     pattern, fields, refusal = request.POST.get("name_pattern", "").strip(), [], ""
     try:
@@ -82,14 +91,25 @@ def preview(request: HttpRequest, name: str) -> HttpResponse:
             "capture": capture,
             "files": [(chosen[file], file.rpartition("/")[2]) for file in capture.files],
             "is_zip": is_zip(capture.name),
-            "reading": list((read_name(pattern, capture.name) or {}).items()) if fields else None,
+            "reading": _reading(pattern, capture.name, numbers=numbers) if fields else None,
         }
         for capture in grouping.captures
     ]
     context = {"grouping": grouping, "rows": rows, "refusal": refusal, "shares": shares}
-    return render(request, "scans/plan.html", {"dataset": dataset, "has_zips": any(map(is_zip, chosen)), **context})
+    return render(
+        request, "scans/plan.html", {"dataset": dataset, "has_zips": any(map(is_zip, chosen)), **context}
+    )
+
+
+def _reading(pattern: str, name: str, *, numbers: bool) -> list[tuple[str, str]]:
+    fields = read_name(pattern, name) or {}
+    if numbers and "sample" in fields:  # numbering outranks the pattern
+        fields["sample"] = f"{codes_for(name, [AUTO], [1], has_grid=False).by_position[1]}, …"
+    return list(fields.items())
 
 
 def outcome(request: HttpRequest, name: str, pk: int) -> HttpResponse:
     dataset = dataset_for(user_of(request), name)
-    return render(request, "scans/outcome.html", {"dataset": dataset, "scan": one_of(dataset.scans.all(), pk)})
+    return render(
+        request, "scans/outcome.html", {"dataset": dataset, "scan": one_of(dataset.scans.all(), pk)}
+    )

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from os.path import commonprefix
 from pathlib import PurePosixPath
 
 from django.contrib.auth.models import User
@@ -10,6 +9,7 @@ from django.contrib.auth.models import User
 from datasets.archives import is_zip
 from datasets.captures import REFERENCE_ROLES, CaptureGroup, Grouping, LooseReference, group_captures
 from datasets.problems import InputError
+from datasets.tiff_series import with_tiffs_settled
 from inspection.models import Dataset, Scan
 from inspection.services.intake import Sent, unpacked
 from inspection.services.naming import AUTO, Naming
@@ -37,9 +37,11 @@ def _served(capture: CaptureGroup, loose: Sequence[LooseReference]) -> CaptureGr
     if capture.has_references or capture.problem:
         return capture
 
+    own_folders = PurePosixPath(capture.name).parent.parts
+
     def distance(reference: LooseReference) -> tuple[int, int]:
         folders = PurePosixPath(reference.name).parent.parts
-        shared = len(commonprefix([folders, PurePosixPath(capture.name).parent.parts]))
+        shared = max(n for n in range(len(folders) + 1) if folders[:n] == own_folders[:n])
         return -shared, len(folders)
 
     for role in REFERENCE_ROLES:
@@ -60,7 +62,8 @@ def add_batch(
     """One bad capture stops no other. References in `sent` serve the captures that have none."""
     with unpacked(sent) as opened:
         by_name = {file.name: file for file in opened.files}
-        captures = plan(list(by_name), share_references=share_references).captures
+        grouping = plan(list(by_name), share_references=share_references)
+        captures = with_tiffs_settled(grouping, by_name).captures
         if len(by_name) < len(opened.files) or not captures:
             opened.capture()  # names the cause, or finds the one capture that names alone did not
             captures = [CaptureGroup(opened.files[0].name, tuple(by_name))]

@@ -26,14 +26,19 @@ _PERIODS = "seconds?|secs?|minutes?|mins?|hours?|hrs?|h|days?|d|weeks?|wks?|w|mo
 _PIECES = [
     (place, re.compile(pattern, re.IGNORECASE))
     for place, pattern in [
-        ("timepoint", rf"{_WORD}(20\d\d{_GAP}?[01]\d{_GAP}?[0-3]\d(?:[ _T-]\d\d{_GAP}?\d\d(?:{_GAP}?\d\d)?)?)(?!\d)"),
+        (
+            "timepoint",
+            rf"{_WORD}(20\d\d{_GAP}?[01]\d{_GAP}?[0-3]\d(?:[ _T-]\d\d{_GAP}?\d\d(?:{_GAP}?\d\d)?)?)(?!\d)",
+        ),
         ("timepoint", rf"{_WORD}((?:day|week|hour|month|time|timepoint){_GAP}?{_NUMBER})"),
         ("timepoint", rf"(?<=\w){_GAP}+((?:t|tp|d|w|h){_NUMBER}|{_NUMBER}{_GAP}?(?:{_PERIODS}))(?![a-z])"),
-        ("timepoint", rf"^((?:t|d){_NUMBER}|{_NUMBER}(?:{_PERIODS}))(?={_GAP}+\w)"),
+        # t1-3 is how `auto` numbers the third fruit of tray t1.
+        ("timepoint", rf"^(?!t\d+-\d+$)((?:t|d){_NUMBER}|{_NUMBER}(?:{_PERIODS}))(?={_GAP}+\w)"),
+        ("timepoint", rf"{_GAP}*(第{_NUMBER}[天周]|(?<={_GAP}){_NUMBER}(?:天|周|小时))"),
         ("timepoint", rf"{_WORD}(before|after|pre|post)(?![a-z])"),
         ("view", rf"{_WORD}((?:{_SERIES}){_GAP}?(?:\d+|[a-f])|{_NUMBER}{_GAP}?(?:degrees?|deg|°))(?![a-z])"),
         ("view", rf"{_WORD}((?:{_SIDES})(?:{_GAP}?(?:side|view))?|side)(?![a-z])"),
-        ("view", rf"{_GAP}*(正面|反面|背面|侧面|[a-d]面|\(\d\))"),
+        ("view", rf"{_GAP}*(正面|反面|背面|侧面|[阴阳a-d]面|[正反]$|\(\d\))"),
         ("view", rf"(?<=\d){_GAP}+([vsr]\d\d?)$"),
         ("view", rf"(?<=\d){_GAP}*([a-z])(?=$|-\d+$)"),
     ]
@@ -52,7 +57,9 @@ class Reading:
 def read_code(code: str) -> Reading:
     stem, places = code, {"view": "", "timepoint": ""}
     for place, piece in _PIECES:
-        if (found := piece.search(stem)) and (rest := (stem[: found.start()] + stem[found.end() :]).strip(" _.-")):
+        if (found := piece.search(stem)) and (
+            rest := (stem[: found.start()] + stem[found.end() :]).strip(" _.-")
+        ):
             stem, places[place] = rest, f"{places[place]} {found[1]}".strip()
     return Reading(code, stem, **places)
 
@@ -90,9 +97,10 @@ def require_no_lookalikes(dataset: Dataset) -> None:
         examples = "; ".join(" and ".join(reading.code for reading in family[:3]) for family in found[:3])
         raise Conflict(
             "ambiguous_samples",
-            f"Codes guessed from file names differ only by a side, angle or time ({examples}). If one fruit is "
-            "both trained and tested on, the figures flatter. Group them, or confirm that they are distinct, on "
-            f'the Scans page or with POST datasets/{dataset}/lookalikes/ and {{"action": "group"}} or "distinct".',
+            f"Codes guessed from file names differ only by a side, angle or time ({examples}). If one fruit "
+            "is both trained and tested on, the figures flatter. Group them, or confirm that they are "
+            f"distinct, on the Scans page or with POST datasets/{dataset}/lookalikes/ and "
+            '{"action": "group"} or "distinct".',
         )
 
 
@@ -113,4 +121,6 @@ def group_lookalikes(*, dataset: Dataset, user: User) -> None:
             source = dataset.samples.get(code=reading.code)
             if source == target:
                 continue
-            merge_as_view(source=source, target=target, view=reading.view, timepoint=reading.timepoint, user=user)
+            merge_as_view(
+                source=source, target=target, view=reading.view, timepoint=reading.timepoint, user=user
+            )

@@ -143,7 +143,7 @@ def change_scan(*, scan: Scan, sent: Sent, naming: Naming, user: User, cleared: 
 
 @transaction.atomic
 def segment_again(*, scan: Scan, user: User) -> Scan:
-    """Reads the scan with the dataset's present settings. Names follow their fruit, and drawn outlines stay."""
+    """With the dataset's present settings. Names follow their fruit, and drawn outlines stay."""
     lock_scan(scan)
     return _read_again(scan, user, segment=True)
 

@@ -59,7 +59,7 @@ def offset_of(upload: Upload) -> int:
         return upload.size
     partial = store.partial_path(upload.pk)
     # The last byte counts only once the file is kept, so a crash just before that is resumed like any other.
-    return min(partial.stat().st_size, upload.size - 1) if partial.exists() else 0
+    return min(partial.stat().st_size, upload.size - 1) if upload.size and partial.exists() else 0
 
 
 def append(*, upload: Upload, offset: int, body: IO[bytes]) -> Upload:

@@ -6,6 +6,7 @@ from numpy.testing import assert_array_equal
 from PIL import Image
 from scipy.io import savemat
 
+from datasets.captures import captures_at
 from tests.datasets.cubes import RAMP, opened, refused, values_of
 
 PAGES = RAMP.transpose(2, 0, 1)
@@ -125,3 +126,15 @@ def test_a_cube_inside_a_struct_is_refused_with_what_to_do(tmp_path):
     savemat(tmp_path / "x.mat", {"scan": {"cube": RAMP}})
     with refused("not_a_cube", "struct"):
         opened(tmp_path / "x.mat")
+
+
+def test_wavelengths_show_that_a_tiff_has_a_page_for_each_line(tmp_path):
+    tifffile.imwrite(tmp_path / "x.tif", RAMP, photometric="minisblack")
+    assert_array_equal(values_of(opened(tmp_path / "x.tif", wavelengths_nm=[500, 600, 700])), RAMP)
+
+
+def test_numbered_tiffs_with_several_pages_are_scans_of_their_own(tmp_path):
+    for number in (1, 2):
+        tifffile.imwrite(tmp_path / f"{number}.tif", PAGES + number, photometric="minisblack")
+    assert len(captures_at([tmp_path])) == 2
+    assert_array_equal(values_of(opened(tmp_path / "2.tif")), RAMP + 2)

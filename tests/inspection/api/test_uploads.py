@@ -103,3 +103,7 @@ def test_a_repeat_that_overtakes_the_first_request_gets_its_answer(user):
 
     Timer(0.2, finish).start()
     assert idempotency.begin(key="k", fingerprint="f", user=user).outcome == {"status": 201}
+
+
+def test_an_empty_file_can_be_uploaded(api):
+    assert append(api, start(api, "a.raw", 0).json(), 0, b"").json()["sha256"] == hashlib.sha256().hexdigest()

@@ -1,3 +1,9 @@
+import io
+
+import numpy as np
+import pytest
+import tifffile
+from django.urls import reverse
 from playwright.sync_api import expect
 
 from inspection.models import Observation, Scan
@@ -24,11 +30,15 @@ def choose_folder(browser, folder, files):
     browser.get_by_label("Choose a folder").set_input_files(folder)
 
 
-def test_a_folder_is_previewed_by_the_pattern_and_uploaded_with_its_shared_references(browser, dataset, tmp_path):
+def test_a_folder_is_previewed_by_the_pattern_and_uploaded_with_its_shared_references(
+    browser, dataset, tmp_path
+):
     choose_folder(browser, tmp_path / "gala", morning(3))
     expect(browser.locator("#summary")).to_have_text("3 scans")
     browser.get_by_label("Name pattern").fill("{variety}/{sample}_{timepoint}_{view}")
-    expect(browser.locator(".capture").first).to_contain_text("variety gala sample k1 timepoint 24h view front")
+    expect(browser.locator(".capture").first).to_contain_text(
+        "variety gala sample k1 timepoint 24h view front"
+    )
     browser.get_by_label("Use them for the scans that have none").check()
     expect(browser.get_by_text("with references")).to_have_count(3)
     browser.get_by_label("Codes for gala/k3_24h_front").fill("<b>odd</b>")
@@ -71,3 +81,17 @@ def test_each_days_scans_get_that_days_white():
     assert not any(one.has_references for one in plan(names, share_references=False).captures)
     for capture in plan(names, share_references=True).captures:
         assert capture.files[2] in {f"{capture.name[:3]}/white_reference.{kind}" for kind in ("hdr", "raw")}
+
+
+def test_the_preview_shows_the_codes_that_numbering_puts_in_place_of_the_patterns(pages, dataset):
+    form = {"names": "4_front.npy", "name_pattern": "{sample}_{view}", "number_trays": "on"}
+    assert "<code>4_front-1, …</code>" in pages.post(reverse("upload-plan", args=["berries"]), form).text
+
+
+@pytest.mark.parametrize(("name", "shape", "bands"), [("{}", (5, 8, 9), [5] * 4), ("img_{}", (8, 9), [4])])
+def test_the_contents_of_numbered_tiffs_tell_scans_from_bands(pages, dataset, name, shape, bands):
+    files = {f"{name.format(number)}.tif": io.BytesIO() for number in range(4)}
+    for number, file in enumerate(files.values()):
+        tifffile.imwrite(file, np.full(shape, number, np.uint16))
+    pages.post(UPLOAD, {"file": parts(zipped({name: file.getvalue() for name, file in files.items()}))})
+    assert list(Scan.objects.values_list("bands", flat=True)) == bands
