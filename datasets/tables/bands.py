@@ -16,7 +16,7 @@ from datasets.tables.options import TableOptions
 UNKNOWN_BAND = "unknown band"  # how exports head bands that have no wavelength
 
 _BAND = re.compile(
-    r"([^\W\d]{0,12}(?: band)?)[\s._=]*(\d[\d.,]*(?:e[-+]?\d+)?)[\s_]*(\D*|\(?cm\^?-1\)?)", re.I
+    r"([^\W\d]{0,14}(?: band| at)?)[\s._=]*(\d[\d.,]*(?:e[-+]?\d+)?)[\s_]*(\D*|\(?cm\^?-1\)?)", re.I
 )
 _COUNTING_PREFIXES = ("", "x", "wl", "b", "band", "v", "ch", "channel", "波段", fold(UNKNOWN_BAND))
 _UNITS = {
@@ -120,6 +120,11 @@ def wavelengths_of(
         return 1e7 / values, [*notes, "Wavenumbers were converted to nanometres."]
     if unit == "um" or (unit is None and values.max() <= 25):
         return np.round(values * 1000, 6), [*notes, "Micrometres were converted to nanometres."]
+    if unit is None and values[0] > values[-1] and not notes:
+        notes.append(
+            "The bands fall, state no unit, and were read as nanometres. If they are wavenumbers, give "
+            "`wavelength_unit`."
+        )
     if values.min() < 100:
         raise InputError(
             "bad_wavelengths",

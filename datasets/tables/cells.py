@@ -11,8 +11,8 @@ from dateutil import parser as date_parser
 
 AMBIGUOUS_MARK = "whose mark may group thousands: give `decimal`, the decimal point or comma"
 
-_MISSING = {"", "na", "n/a", "n.a.", "nan", "#n/a", "null"}
-_DASHES = {"-", "--", "–", "—", "/", "?", "."}  # may be classes, as in + and -
+_MISSING = {"", "na", "n/a", "n.a.", "n.a", "nan", "#n/a", "null"}
+_DASHES = {"-", "--", "–", "—", "/", "?", ".", "nd", "n.d.", "n/d", "missing"}  # may be classes
 _CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\ufeff]")
 _PLAIN = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?", re.ASCII)
 _GROUPED = re.compile(r"([-+]?[1-9]\d{0,2}([., '])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?", re.ASCII)
@@ -26,8 +26,23 @@ _PLAIN_DATE = re.compile(
 )
 
 
+class Formatted(str):
+    """A workbook's number or date. `shown` is None where Excel may have made it out of a typed code."""
+
+    shown: str | None
+
+    def __new__(cls, text: str, shown: str | None) -> "Formatted":
+        cell = super().__new__(cls, text)
+        cell.shown = shown
+        return cell
+
+
 def clean(cell: str) -> str:
     """Without stray spaces, control characters, or the apostrophe that `guarded` adds."""
+    if type(cell) is Formatted:
+        return cell
+    if cell.startswith('="') and (kept_as_text := re.fullmatch(r'="([^"]*)"', cell)):
+        cell = kept_as_text[1]
     text = " ".join(cell.split())
     if not (text.isascii() and text.isprintable()):
         text = unicodedata.normalize("NFC", _CONTROL.sub("", text)).strip()
@@ -56,7 +71,7 @@ def near_key(code: str) -> str:
 
 
 def is_missing(text: str, *, among_numbers: bool = False) -> bool:
-    return text.lower() in _MISSING or (among_numbers and text in _DASHES)
+    return text.lower() in _MISSING or (among_numbers and text.lower() in _DASHES)
 
 
 def number(text: str, decimal: str | None = None) -> float | None:

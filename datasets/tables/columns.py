@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, replace
+from itertools import groupby
 
 from datasets.problems import InputError
 from datasets.tables import headings as words
@@ -54,6 +55,8 @@ def map_columns(grid: Grid, options: TableOptions, known_names: frozenset[str] =
             (column for column in columns if column.role == role), key=lambda one: not one.choice
         )
         for column in holders[1:]:
+            if column.choice and role == "sample":
+                continue  # a code of several columns, such as tree and fruit
             if column.choice:
                 raise InputError(
                     "invalid_columns", f"`columns` gives the role {role} to two columns. Keep one."
@@ -123,6 +126,9 @@ def _gather_replicates(columns: list[Column], known_names: frozenset[str]) -> No
             for column, _, _ in members:
                 column.rename(members[0][1])
                 groups[key].append(column)
+    for key, twins in groupby(sorted(columns, key=_key), _key):
+        if key not in groups and len(same := list(twins)) > 1:
+            groups[key] = [column for column in same if not column.judge]
     for column in columns:
         if column.judge:
             groups[fold(column.heading.name)].append(column)
@@ -136,9 +142,19 @@ def _gather_replicates(columns: list[Column], known_names: frozenset[str]) -> No
             stem, role = words.summary_in(column.heading.name) or (key, "mean")
             if words.summary_in(column.heading.unit):
                 column.heading = replace(column.heading, unit="")
+            stem = Heading.read(stem).name
+            if previous == "reading" and role == "mean" and fold(stem) not in ("", key, *groups):
+                groups[fold(stem)] = groups.pop(previous)  # `Reading 1`, `Reading 2`, `Mean Brix`
+                previous = fold(stem)
+                for member in groups[previous]:
+                    member.heading = replace(column.heading, name=stem)
             if members_of_stem := groups.get(fold(stem) or previous):
                 column.role = role
                 column.rename(members_of_stem[0].heading.name)
+
+
+def _key(column: Column) -> str:
+    return fold(column.heading.name)
 
 
 def _apply_choice(column: Column, choice: ColumnChoice) -> None:

@@ -34,6 +34,7 @@ class Row:
     cells: list[str]
     turned: bool = False
     problem: str = ""
+    is_over_header: bool = False  # which is written again below it
 
     @property
     def place(self) -> str:
@@ -59,6 +60,7 @@ class Grid:
     spectra: NDArray[np.float32] | None = None  # row, band
     wavelengths_nm: NDArray[np.float64] | None = None  # ascending
     wavelengths_waived: bool = False
+    has_bands: bool = False  # even if they were skipped
     codes_guessed: bool = False
 
 
@@ -68,6 +70,7 @@ def read_grid(sheet: Sheet, options: TableOptions, *, spectra: bool) -> Grid:
     positions = sorted(set(range(len(headings))) - set(banded))
     grid = Grid(sheet.name, [headings[at] for at in positions], positions, [], [*sheet.notes, *layout.notes])
     grid.codes_guessed = sheet.codes_guessed or layout.codes_guessed
+    grid.has_bands = bool(banded)
     if sum(map(bool, grid.headings)) > MAX_ATTRIBUTES or len(banded) > MAX_BANDS:
         raise InputError(
             "too_large",
@@ -79,16 +82,25 @@ def read_grid(sheet: Sheet, options: TableOptions, *, spectra: bool) -> Grid:
         )
     picks = _band_columns(grid, layout, options) if spectra else []
     pick: Callable[[list[str]], Sequence[str]] = itemgetter(*picks) if picks else lambda _: ()
-    code_at = next((at for at, heading in enumerate(grid.headings) if code_rank(heading) is not None), 0)
+    ranks = [
+        (rank, at) for at, heading in enumerate(grid.headings) if (rank := code_rank(heading)) is not None
+    ]
+    code_at = min(ranks, default=(0, 0))[1]
     width = max((at for at, heading in enumerate(headings) if heading), default=0) + 1
-    values = bytearray()
+    values, in_summary = bytearray(), False
     for line_number, cells in layout.lines:
         cells += [""] * (len(headings) - len(cells))
         row = Row(sheet.name, line_number, [clean(cells[at]) for at in positions], layout.turned)
-        code = row.cells[code_at] if positions else ""
+        code = (row.cells[code_at] or row.cells[0]) if positions else ""
         is_remark = code.count(" ") > 2 and sum(1 for cell in cells if cell.strip()) == 1
-        if is_remark or is_summary_row(code) or (code and row.cells == grid.headings):
-            grid.notes.append(f"{row.place.capitalize()} ({code[:40]}) is not a sample, and was skipped.")
+        is_header = bool(code) and row.cells == grid.headings
+        in_summary = is_summary_row(code) or (in_summary and code.lower() in ("n", "se", "sem", "cv"))
+        if is_header and grid.rows:
+            grid.rows[-1].is_over_header = True
+        if is_remark or in_summary or is_header:
+            grid.notes.append(
+                f"{row.place[0].upper() + row.place[1:]} ({code[:40]}) is not a sample, and was skipped."
+            )
             continue
         if sheet.separator and any(cell.strip() for cell in cells[len(headings) if width > 1 else width :]):
             row.problem = (

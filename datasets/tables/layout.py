@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import chain, islice, zip_longest
+from itertools import accumulate, chain, islice, zip_longest
 from pathlib import PurePosixPath
 from statistics import median
 
@@ -65,12 +65,34 @@ def find_layout(sheet: Sheet, options: TableOptions, *, spectra: bool) -> Layout
     below = head[at + 1 :]
     if below and (_join_second_bands(layout, below[0]) or _join_row_below(layout.headings, below)):
         below = below[1:]
+    if below and bands and _is_a_spectrum(bands, _cleaned(below[0])):
+        raise InputError(
+            "no_header",
+            f"{sheet.name} has no header: row {head[at][0]} holds a spectrum like the next. Add a row above "
+            "it with each band's wavelength, or its number, such as B1.",
+        )
     layout.lines = chain(below, rest)
     return layout
 
 
 def _cleaned(line: Line) -> list[str]:
     return [clean(cell) for cell in line[1]]
+
+
+def _is_a_spectrum(bands: Bands, below: list[str]) -> bool:
+    """A spectrum that only rises looks like wavelengths, except that the next row is much the same."""
+    values = [number(below[at]) or 0 for at in bands.columns if at < len(below)]
+    if (
+        bands.unit
+        or bands.prefix
+        or bands.are_counted
+        or len(values) != len(bands.values)
+        or len(values) < 10
+    ):
+        return False
+    if np.array_equal(values, bands.values):
+        return False  # the header again
+    return np.allclose(values, bands.values, rtol=0.3) and np.corrcoef(values, bands.values)[0, 1] > 0.95
 
 
 def _band_header(head: list[Line], widths: list[int], spectra: bool) -> tuple[int, Bands | None]:
@@ -93,8 +115,12 @@ def _label_header(head: list[Line], widths: list[int], options: TableOptions) ->
     for at, line in enumerate(head):
         ranks = [-1 if fold(cell) in chosen else words.code_rank(cell) for cell in _cleaned(line)]
         if known := [rank for rank in ranks if rank is not None]:
-            named.append((widths[at] * 2 <= usual, min(known), -widths[at], at))
-    if named and min(named)[1] < words.WEAKEST_CODE:
+            is_fact = widths[at] <= 2 and any(  # `Sample, strawberries` above the header
+                widths[later] > 2 and any(words.code_rank(cell) is not None for cell in _cleaned(head[later]))
+                for later in range(at + 1, min(at + 12, len(head)))
+            )
+            named.append((is_fact or widths[at] * 2 <= usual, min(known), -widths[at], at))
+    if named and (min(named)[1] < words.WEAKEST_CODE or _heads_numbers(head, min(named)[-1], usual)):
         return min(named)[-1]
     if usual == 2:  # a heading over the second column alone is a header whose code column is unnamed
         widths = [width + (not cells[0].strip()) for width, (_, cells) in zip(widths, head, strict=True)]
@@ -102,14 +128,27 @@ def _label_header(head: list[Line], widths: list[int], options: TableOptions) ->
     return next((at for at in full if not head[at][1][0].strip().endswith(":")), 0)
 
 
+def _heads_numbers(head: list[Line], at: int, usual: float) -> bool:
+    """Whether a full row of words has numbers below it."""
+    cells, *below = ([cell for cell in _cleaned(line) if cell] for line in head[at : at + 2])
+    numbers = [any(number(cell) is not None for cell in row) for row in (cells, *below)]
+    return len(cells) >= usual and numbers == [False, True]
+
+
 def _join_groups_above(headings: list[str], above: list[str]) -> None:
-    """`Brix` over `1`, `2`, `3`. A title is no group, since it stands over other headings."""
+    """`Brix` over `1`, `2`, `3`, or `Day 0` and `Day 7` each over a `Brix`. A title is no group."""
+    above = (above + [""] * len(headings))[: len(headings)]
+    spans = list(accumulate(above, lambda earlier, over: over or earlier))
+    parted = {
+        fold(one) for one, span in zip(headings, spans, strict=True) if span != spans[headings.index(one)]
+    }
     group = ""
-    for index, (heading, over) in enumerate(zip(headings, above + [""] * len(headings), strict=False)):
+    for index, (heading, over) in enumerate(zip(headings, above, strict=True)):
         is_count = index and re.fullmatch(r"(r|rep ?)?\d\d?", heading, re.I)
         is_summary = not over and re.fullmatch("mean|average", heading, re.I)
         group = (over or group) if is_count or is_summary else ""
-        headings[index] = f"{group} {heading}".strip()
+        is_twin = heading and fold(heading) in parted and words.code_rank(heading) is None
+        headings[index] = f"{group or (spans[index] if is_twin else '')} {heading}".strip()
 
 
 def _join_row_below(headings: list[str], below: list[Line]) -> bool:
@@ -227,7 +266,12 @@ def _turned(sheet: Sheet, above: list[Line], lines: list[Line], options: TableOp
         [f"The spectrum is the column {names[kept[0]]}; the others were skipped."] if len(kept) == 1 else []
     )
     single = len(kept) == 1 or (width == 2 and bool(_ONE_SPECTRUM.fullmatch(names[1])))
-    kept = kept or [at for at in range(1, width) if choices.get(at) != "ignore"]
+    again = [at for at in range(1, width) if names[0] and fold(names[at]) == fold(names[0])]
+    if any(cells[at : at + 1] != cells[:1] for at in again for _, cells in lines):
+        raise InputError(
+            "different_tables", f"{sheet.name} has columns of different wavelengths. Send them one by one."
+        )
+    kept = kept or [at for at in range(1, width) if choices.get(at) != "ignore" and at not in again]
     if single:
         names[kept[0]] = PurePosixPath(sheet.file).stem
         notes.append("A file with one spectrum gives its name to the sample.")

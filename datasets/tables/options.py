@@ -21,6 +21,12 @@ UNIT_LENGTH = 32
 
 Kind = Literal["number", "class"]
 Role = Literal["sample", "view", "timepoint", "judge", "attribute", "mean", "spectrum", "ignore"]
+_SYNONYMS = {
+    **dict.fromkeys(("code", "id", "sample_id"), "sample"),
+    **dict.fromkeys(("skip", "drop", "ignored", ""), "ignore"),
+    **dict.fromkeys(("numeric", "float"), "number"),
+    **dict.fromkeys(("text", "categorical"), "class"),
+}
 
 
 class ColumnChoice(BaseModel):
@@ -41,6 +47,7 @@ class ColumnChoice(BaseModel):
     def _from_word(cls, value: Any) -> Any:
         if not isinstance(value, str):
             return {"role": "ignore"} if value is None else value
+        value = _SYNONYMS.get(value.lower(), value)
         if value.lower() in get_args(Role):
             return {"role": value.lower()}
         return {"kind": value.lower()} if value.lower() in get_args(Kind) else {"attribute": value}
@@ -59,6 +66,19 @@ class TableOptions(BaseModel):
     decimal: Literal[".", ","] | None = None
     date_order: Literal["day_first", "month_first"] | None = None
     code_pattern: str | None = Field(None, description="Splits each code, as in `{sample} {view}`.")
+
+    @field_validator("columns", mode="before")
+    @classmethod
+    def _by_heading(cls, value: Any) -> Any:
+        """`{"sample": "Tag"}` is written the other way round, and can mean only one thing."""
+        if not isinstance(value, dict):
+            return value
+        own_words = {*get_args(Role), *get_args(Kind)}
+        bare = {name: word for name, word in value.items() if isinstance(word, str) and word not in own_words}
+        if not bare.keys() & {"sample", "view", "timepoint", "judge"} or "sample" in value.values():
+            return value
+        swapped = {word: name for name, word in bare.items()}
+        return {name: word for name, word in value.items() if name not in bare} | swapped
 
     @field_validator("wavelengths_nm", mode="before")
     @classmethod

@@ -5,13 +5,13 @@ import io
 import re
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import datetime
-from functools import partial
-from itertools import islice
+from datetime import date
+from functools import cache, partial
+from itertools import chain, islice
 from xml.etree import ElementTree
 
-import chardet
 from clevercsv.consistency import ConsistencyDetector
 from clevercsv.dialect import SimpleDialect
 from python_calamine import CalamineWorkbook
@@ -20,7 +20,9 @@ from datasets.files import NamedFile
 from datasets.problems import InputError
 from datasets.readers.stored import decoding
 from datasets.tables import options as limits
-from datasets.tables.cells import number_text
+from datasets.tables.cells import Formatted, number_text
+from datasets.tables.encodings import Words, encoding_of
+from datasets.tables.number_formats import Place, formatted, xls_cells, xlsx_styles
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls")
 TEXT_SUFFIXES = (".csv", ".tsv", ".txt", ".tab", ".ttt", ".trt", ".tat")
@@ -29,13 +31,9 @@ UNSAVED_FORMULA = "#UNSAVED!"
 Line = tuple[int, list[str]]  # a row's number as a spreadsheet shows it, and its cells
 Progress = Callable[[float], None]
 
-# With more to choose from, the few accents of a short Western sheet pass for Big5 or Arabic.
-_ENCODINGS = [
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1252", "gb18030", "cp1251", "cp932", "euc_kr"),
-]
-_PIECE = 2**16
+_LAST_LINE = "\x1e"  # follows the text, and is swallowed by a quotation mark that is never closed
 _CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d+)"[^>]*(?<!/)>')
+_STYLED = rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d+)"[^>]* s="(%b)"'
 _ERROR = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>]* t="e"[^>]*>(?:<f[^>]*/>|<f[^>]*>[^<]*</f>)?<v>([^<]+)')
 _UNSAVED = re.compile(
     rb'<c r="([A-Z]+)(\d+)"(?![^>]*t="str")[^>]*>(?:<f[^>]*/>|<f[^>]*>[^<]*</f>)(?!<v>[^<])'
@@ -60,7 +58,9 @@ def filled(rows: Iterable[list[str]]) -> Iterator[Line]:
     return ((number, row) for number, row in enumerate(rows, 1) if any(cell.strip() for cell in row))
 
 
-def open_sheets(file: NamedFile, encoding: str | None, progress: Progress) -> list[Sheet]:
+def open_sheets(
+    file: NamedFile, encoding: str | None, progress: Progress, known_words: Words = tuple
+) -> list[Sheet]:
     """By content, since instruments save tab-separated text as .xls."""
     with file.path.open("rb") as stream:
         start = stream.read(4)
@@ -68,28 +68,33 @@ def open_sheets(file: NamedFile, encoding: str | None, progress: Progress) -> li
         return _workbook_sheets(file)
     _check_limit(file, "bytes", file.path.stat().st_size, limits.MAX_TEXT_BYTES)
     notes = []
-    if not encoding and not (encoding := _encoding(file)).lower().startswith(("ascii", "utf")):
+    if not encoding and not (encoding := encoding_of(file, known_words)).lower().startswith(("ascii", "utf")):
         notes.append(f"{file.name} was read as {encoding}. If its words look wrong, give `encoding`.")
     head = list(islice(text_lines(file, encoding), 200))
     separator = _separator(head)
 
     def lines() -> Iterator[Line]:
-        text = text_lines(file, encoding, progress)
+        text = chain(text_lines(file, encoding, progress), [_LAST_LINE])
         rows = csv.reader((line.strip(" \r\n") for line in text) if separator == " " else text,
                           delimiter=separator, skipinitialspace=True)  # fmt: skip
-        try:
-            yield from (line for line in filled(rows) if not line[1][0].startswith(("```", "sep=")))
-        except csv.Error:
-            raise InputError(
-                "unreadable_file",
-                f"In {file.name}, a quotation mark before line {rows.line_num} is never closed.",
-            ) from None
+        number = 0
+        with suppress(csv.Error):  # a cell grew too long
+            for number, cells in enumerate(rows, 1):
+                if cells == [_LAST_LINE]:
+                    return
+                if cells and cells[-1].endswith(_LAST_LINE):
+                    number -= 1
+                elif any(cell.strip() for cell in cells) and not cells[0].startswith(("```", "sep=")):
+                    yield number, cells
+        raise InputError(
+            "unreadable_file", f"In {file.name}, a quotation mark in row {number + 1} is never closed."
+        )
 
     return [Sheet(file.name, lines, separator=separator, notes=notes)]
 
 
 def text_lines(file: NamedFile, encoding: str | None, progress: Progress = lambda _: None) -> Iterator[str]:
-    encoding = encoding or _encoding(file)
+    encoding = encoding or encoding_of(file)
     size = file.path.stat().st_size
     try:
         with file.path.open("rb") as raw, io.TextIOWrapper(raw, encoding) as stream:
@@ -103,16 +108,6 @@ def text_lines(file: NamedFile, encoding: str | None, progress: Progress = lambd
             f"{file.name} is not text in the encoding {encoding[:40]!r}. Give its `encoding`, such as gbk or "
             "cp1252, or save it as XLSX.",
         ) from None
-
-
-def _encoding(file: NamedFile) -> str:
-    with file.path.open("rb") as stream:
-        pieces = iter(lambda: stream.read(_PIECE) + stream.readline(_PIECE), b"")
-        telling = next((piece for piece in pieces if not piece.isascii() or piece.count(0) > 3), b"a")
-    encoding = chardet.detect(telling, include_encodings=_ENCODINGS)["encoding"]
-    if encoding is None:
-        raise InputError("unreadable_file", f"{file.name} is not a table. Send CSV, TSV, XLSX or XLS.")
-    return encoding
 
 
 def _separator(head: list[str]) -> str:
@@ -141,7 +136,8 @@ def _check_limit(file: NamedFile, what: str, found: int, limit: int) -> None:
 
 def _workbook_sheets(file: NamedFile) -> list[Sheet]:
     with decoding(file.name, "an Excel workbook without a password"):
-        faults = _faulty_cells(file) if zipfile.is_zipfile(file.path) else {}
+        found = _xlsx_cells(file) if zipfile.is_zipfile(file.path) else xls_cells(file.path)
+        special = {title: (faults, formats) for title, faults, formats in found}
         with file.path.open("rb") as stream:
             workbook = CalamineWorkbook.from_filelike(stream)
 
@@ -149,10 +145,18 @@ def _workbook_sheets(file: NamedFile) -> list[Sheet]:
         with decoding(file.name, "an Excel workbook"):
             sheet = workbook.get_sheet_by_name(title, load_merged_cells=True)
             rows = sheet.to_python(skip_empty_area=False)
+        faults, formats = special.get(title, ({}, {}))
+        for (down, across), form in formats.items():
+            if (
+                down < len(rows)
+                and across < len(rows[down])
+                and type(value := rows[down][across]) in (int, float)
+            ):
+                rows[down][across] = formatted(float(value), form)  # type: ignore[arg-type]
         for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
             for row in rows[top + 1 : bottom + 1]:
                 row[left : left + 1] = rows[top][left : left + 1]
-        for (down, across), fault in faults.get(title, {}).items():
+        for (down, across), fault in faults.items():
             rows += [[] for _ in range(down + 1 - len(rows))]
             rows[down] += [""] * (across + 1 - len(rows[down]))
             rows[down][across] = fault
@@ -164,15 +168,18 @@ def _workbook_sheets(file: NamedFile) -> list[Sheet]:
 def _text(value: object) -> str:
     if isinstance(value, float):
         return number_text(value)
-    return str(value).removesuffix(" 00:00:00") if isinstance(value, datetime) else str(value)
+    if isinstance(value, date):
+        text = str(value).removesuffix(" 00:00:00")
+        return text if ":" in text else Formatted(text, None)
+    return value if isinstance(value, str) else str(value)
 
 
-def _faulty_cells(file: NamedFile) -> dict[str, dict[tuple[int, int], str]]:
-    """By sheet, the errors and the formulas with no saved value, which calamine takes for blanks."""
-    faults: dict[str, dict[tuple[int, int], str]] = {}
+def _xlsx_cells(file: NamedFile) -> Iterator[tuple[str, dict[Place, str], dict[Place, str]]]:
+    """What calamine leaves out: each sheet's errors and formulas with no saved value, and its formats."""
     with zipfile.ZipFile(file.path) as archive:
         size = sum(entry.file_size for entry in archive.infolist())
         _check_limit(file, "bytes unpacked", size, limits.MAX_WORKBOOK_BYTES)
+        styles = xlsx_styles(archive)
         links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
         parts = {link.get("Id"): link.attrib["Target"].lstrip("/").removeprefix("xl/") for link in links}
         for sheet in ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet"):
@@ -187,11 +194,12 @@ def _faulty_cells(file: NamedFile) -> dict[str, dict[tuple[int, int], str]]:
             _check_limit(file, "cells up to its furthest one", extent, limits.MAX_WORKBOOK_CELLS)
             found = _ERROR.findall(xml) if b't="e"' in xml else []
             found += [(*at, UNSAVED_FORMULA.encode()) for at in _UNSAVED.findall(xml)] if b"<f" in xml else []
-            faults[sheet.attrib["name"]] = {
-                (int(row) - 1, _column_index(column)): text.decode() for column, row, text in found
-            }
-    return faults
+            faults = {(int(row) - 1, _column_index(column)): text.decode() for column, row, text in found}
+            styled = re.finditer(_STYLED % b"|".join(styles), xml) if styles else ()
+            formats = {(int(cell[2]) - 1, _column_index(cell[1])): styles[cell[3]] for cell in styled}
+            yield sheet.attrib["name"], faults, formats
 
 
+@cache
 def _column_index(letters: bytes) -> int:
     return sum((letter - 64) * 26**power for power, letter in enumerate(reversed(letters))) - 1

@@ -1,17 +1,18 @@
 """A column such as `Day` or `Stage` that tells one sample's rows apart, so that they are not averaged."""
 
 import re
-from collections import defaultdict
 from collections.abc import Collection
 
 from datasets.tables.cells import fold, narrowing_key
 from datasets.tables.columns import Column
 from datasets.tables.grid import Grid
+from datasets.tables.repeats import varies_within
 
 _STAGE = r"(ripe(ning|ness)|maturity|storage)?stage|阶段"
 _TIME = (
-    r"(storage|measure(ment)?|scan|sampling)?(time|date|days?|weeks?|hours?|months?)(afterharvest|stored)?|"
-    r"da[fh]|dpi|hpi|(贮藏|储藏)?(天数|时间|日期)"
+    r"(storage|measure(ment)?|scan|sampling)?(time|date|days?|weeks?|hours?|months?)"
+    r"(after[a-z]+|stored|(in|of)storage)?|da[fh]|dpi|hpi|(lager)?tage?|datum|jours?|d[ií]as?|fecha|"
+    r"(贮藏|储藏)?(天数|时间|日期)"
 )
 
 
@@ -26,7 +27,6 @@ def find_timepoint(grid: Grid, columns: list[Column], known_timepoints: Collecti
     labelled = [column for column in columns if column.role == "attribute"]
     if "timepoint" in roles or "sample" not in roles or (len(labelled) < 2 and grid.spectra is None):
         return
-    keys = [column.index for column in columns if column.role in ("sample", "view", "judge")]
     for column in labelled:
         if (
             not column.is_open
@@ -34,16 +34,12 @@ def find_timepoint(grid: Grid, columns: list[Column], known_timepoints: Collecti
             or not re.fullmatch(f"{_STAGE}|{_TIME}", fold(column.heading.name))
         ):
             continue
-        seen = defaultdict(list)
-        for row in grid.rows:
-            if text := row.cells[column.index]:
-                seen[tuple(row.cells[at] for at in keys)].append(narrowing_key(text))
-        varies = [len(set(texts)) > 1 for texts in seen.values() if len(texts) > 1]
-        familiar = seen and all(text in known_timepoints for texts in seen.values() for text in texts)
-        if familiar or sum(varies) * 2 > len(varies):
+        seen = {row.cells[column.index] for row in grid.rows} - {""}
+        familiar = seen and all(narrowing_key(text) in known_timepoints for text in seen)
+        if familiar or varies_within(grid, columns, column):
             column.role = "timepoint"
             grid.notes.append(
-                f"{column.text} was taken as the timepoint, so each row's labels hold only for that "
-                f"{column.heading.name.lower()}. Change its role with `columns` to average the rows instead."
+                f"{column.text} was taken as the timepoint, so each row's labels hold only for their "
+                "own timepoint. Change its role with `columns` to average the rows instead."
             )
             return

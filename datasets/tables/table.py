@@ -9,16 +9,20 @@ from pathlib import PurePosixPath
 from datasets.files import NamedFile
 from datasets.name_pattern import pattern_fields, read_name
 from datasets.problems import InputError
-from datasets.tables.cells import commonest_spellings, fold, is_missing
+from datasets.tables.cells import Formatted, commonest_spellings, fold, is_missing
 from datasets.tables.columns import Column, map_columns
+from datasets.tables.encodings import Words
 from datasets.tables.envi_sources import LIBRARY_SUFFIXES, is_region_export, library_sheet, regions_sheet
 from datasets.tables.grid import Grid, Row, join_grids, read_grid
 from datasets.tables.headings import Heading, code_rank
 from datasets.tables.options import NAME_LENGTH, NARROWING_LENGTH, TableOptions
+from datasets.tables.repeats import check_repeats
 from datasets.tables.sheets import UNSAVED_FORMULA, Progress, Sheet, open_sheets
 from datasets.tables.stages import find_timepoint, is_stage
 from datasets.tables.values import KnownAttribute, Value, check_zeros, dates_of, read_attribute
 
+_NO_CODES = {"", "n/a", "nan", "-", "?", '"', "〃"}  # NA may be someone's code
+_REWRITTEN = "as Excel rewrites codes such as 3-4, MAR1 or 1E3: format the column as text and type it again"
 _REPLICATE_LETTER = re.compile(r"(.+?)(?:[ _-]|(?<=\d))[a-f]", re.I)
 
 
@@ -48,6 +52,7 @@ def open_table(
     *,
     spectra: bool,
     known_names: frozenset[str] = frozenset(),
+    known_words: Words = tuple,
     progress: Progress = lambda _: None,
 ) -> Table:
     """Spectra, roles and codes. `read_labels` adds the rest."""
@@ -60,12 +65,12 @@ def open_table(
         books = [[regions_sheet(files, options.encoding)]]
     else:
         each = progress if len(files) == 1 else lambda _: progress(0)
-        books = [open_sheets(file, options.encoding, each) for file in files]
+        books = [open_sheets(file, options.encoding, each, known_words) for file in files]
     chosen = [_choose_sheet(sheets, options, spectra) for sheets in books]
     grid = join_grids([grid for _, grid in chosen])
     table = Table(grid, map_columns(grid, options, known_names), None, chosen[0][0].title)
     table.sheets = [sheet.title for sheet in books[0] if sheet.title]
-    table.codes = _texts(table, "sample")
+    table.codes = _codes(table)
     return table
 
 
@@ -106,12 +111,21 @@ def _choose_sheet(sheets: list[Sheet], options: TableOptions, spectra: bool) -> 
     return sheet, grid
 
 
-def _texts(table: Table, role: str) -> list[str] | None:
-    column = next((column for column in table.columns if column.role == role), None)
-    if column is None:
-        return None
-    texts = [row.cells[column.index] for row in table.grid.rows]
-    limit = NAME_LENGTH if role == "sample" else NARROWING_LENGTH
+def _codes(table: Table) -> list[str] | None:
+    """As the sheet shows them. Several columns, such as tree and fruit, are joined by a hyphen."""
+    columns = [column for column in table.columns if column.role == "sample"]
+    for column in columns:
+        for row in table.grid.rows:
+            if isinstance(cell := row.cells[column.index], Formatted):
+                row.cells[column.index] = cell.shown or cell
+                if cell.shown is None:
+                    row.refuse(column.position, column.text, cell, _REWRITTEN)
+    parts = [_texts(table, column, NAME_LENGTH // len(columns)) for column in columns]
+    return ["-".join(own) if all(own) else "" for own in zip(*parts, strict=True)] if columns else None
+
+
+def _texts(table: Table, column: Column, limit: int) -> list[str]:
+    texts = [str(row.cells[column.index]) for row in table.grid.rows]
     for row, text in zip(table.grid.rows, texts, strict=True):
         if len(text) > limit or text == UNSAVED_FORMULA or text in ("#REF!", "#N/A", "#VALUE!"):
             row.refuse(column.position, column.text, text, f"but must be text of at most {limit} characters")
@@ -141,6 +155,7 @@ def read_labels(
     dates = dates_of(grid, "timepoint", list(filter(None, table.timepoints)), options)
     table.timepoints = [dates.get(text, text) for text in table.timepoints]
     if table.codes is not None:
+        check_repeats(grid, table.columns, table.codes)
         _settle_codes(table, table.codes, options.code_pattern)
 
     by_attribute = defaultdict(list)
@@ -172,7 +187,8 @@ def _check_choices(table: Table, options: TableOptions) -> None:
 
 
 def _narrowing(table: Table, role: str) -> list[str]:
-    texts = _texts(table, role) or [""] * len(table.grid.rows)
+    column = next((column for column in table.columns if column.role == role), None)
+    texts = _texts(table, column, NARROWING_LENGTH) if column else [""] * len(table.grid.rows)
     spellings = commonest_spellings(texts)
     meanings = {text: "" if is_missing(text) else spellings[fold(text)] for text in set(texts)}
     return [meanings[text] for text in texts]
@@ -182,7 +198,7 @@ def _settle_codes(table: Table, codes: list[str], pattern: str | None) -> None:
     if pattern and "sample" not in pattern_fields(pattern):
         raise InputError("bad_name_pattern", "`code_pattern` needs {sample}, as in {sample} {view}.")
     for at, row in enumerate(table.grid.rows):
-        if not codes[at]:
+        if codes[at].lower() in _NO_CODES:
             row.problem = row.problem or "it has no sample code"
         elif pattern and (parts := read_name(pattern, codes[at])):
             codes[at] = parts["sample"]

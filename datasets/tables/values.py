@@ -18,6 +18,7 @@ Value = float | str
 
 _WITH_UNIT = re.compile(r"([-+]?[\d.,]+) ?(%|[°º] ?\w*|brix|bx|[mk]?g(/\w+)?|[mc]m|n|kgf|ml)", re.I)
 _ERROR = re.compile(r"#[A-Z/0]+[!?]")
+_MEASURED = re.compile(r"°? ?(brix|ssc|tss|dry[ _]?matter|weight|糖度|可溶性固形物)( ?%)?", re.I)
 _BRIX_UNITS = {"%", "°", "bx", "brix", "%brix"}
 
 
@@ -42,8 +43,12 @@ def read_attribute(
             f"{known.heading.name} is a {known.heading.kind} in this dataset, and a {stated} in {grid.name}. "
             "Change the attribute's kind first, or give the column another name.",
         )
-    dates = {} if stated else dates_of(grid, heading.name, list(counts), options)
-    kind = known.heading.kind if known else stated or ("class" if dates else _kind(counts))
+    dates = (
+        {}
+        if stated or _MEASURED.fullmatch(heading.name)
+        else dates_of(grid, heading.name, list(counts), options)
+    )
+    kind = known.heading.kind if known else stated or ("class" if dates else _kind(counts, heading))
     if kind == "class":
         heading = replace(heading, unit="", factor=None)
         meanings, faults = _classes(counts, dates, known)
@@ -77,7 +82,7 @@ def dates_of(grid: Grid, name: str, texts: list[str], options: TableOptions) -> 
 
 
 def _texts(grid: Grid, column: Column) -> list[str]:
-    texts = [row.cells[column.index] for row in grid.rows]
+    texts = [_as_percent(row.cells[column.index]) for row in grid.rows]
     missing = column.choice.missing if column.choice else None
     as_number = cells.number(missing) if missing else None
     blank = {
@@ -90,15 +95,26 @@ def _texts(grid: Grid, column: Column) -> list[str]:
     return ["" if text in blank else text for text in texts]
 
 
+def _as_percent(cell: str) -> str:
+    """A workbook stores a typed 15% as 0.15."""
+    shown = cell.shown if isinstance(cell, cells.Formatted) else None
+    return shown if shown and shown.endswith("%") else str(cell)
+
+
 def _bare(text: str) -> str:
     return found[1] if (found := _WITH_UNIT.fullmatch(text)) else text
 
 
-def _kind(counts: Counter[str]) -> Kind:
+def _kind(counts: Counter[str], heading: Heading) -> Kind:
     said = {text: n for text, n in counts.items() if not cells.is_missing(text, among_numbers=True)}
     said = {text: n for text, n in said.items() if not _ERROR.fullmatch(text)}
     values = {text: value for text in said if (value := cells.number(_bare(text))) is not None}
     numeric, total = sum(said[text] for text in values), sum(said.values())
+    if (
+        _MEASURED.fullmatch(heading.name)
+        and 2 * sum(said[text] for text in said if text[0].isdigit()) > total
+    ):
+        return "number"  # so a slip is named by its cell, and does not turn readings into classes
     if all(value.is_integer() for value in values.values()):  # may be codes, such as 007, or 501 beside T1
         is_coded = any(re.fullmatch(r"0\d+", text) for text in values)
         return (

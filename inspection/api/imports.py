@@ -95,7 +95,7 @@ class Imports(ApiView):
     @extend_schema(responses=ImportSerializer(many=True))
     def get(self, request: Request, name: str) -> Response:
         return self.answer_page(
-            self.dataset().imports.filter(dry_run=False).select_related("job", "created_by")
+            self.dataset().imports.filter(dry_run=False).select_related("job", "created_by").defer("restated")
         )
 
 

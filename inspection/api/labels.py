@@ -11,6 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from datasets.problems import InputError
+from datasets.tables.cells import clean
 from datasets.tables.options import NAME_LENGTH, NARROWING_LENGTH
 from inspection.api.exporting import SAMPLE_FILTERS, ExportingView
 from inspection.api.fields import Input, Output
@@ -124,7 +125,7 @@ def _entry(given: dict[str, Any]) -> Entry:
         raise InputError("invalid_label", "Give a value or `clear`, not both.")
     place = {field: given[field] or "" for field in _NARROWING}
     readings = value if isinstance(value, list) else [value]
-    return Entry(given["sample"], given["attribute"], readings, clear=given["clear"], **place)
+    return Entry(clean(given["sample"]), given["attribute"], readings, clear=given["clear"], **place)
 
 
 class Template(ExportingView):

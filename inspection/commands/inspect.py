@@ -6,7 +6,7 @@ from typing import Any
 
 from datasets.captures import REFERENCE_ROLES, Capture, captures_at
 from datasets.readers import describe
-from datasets.tables import read_spectra
+from datasets.tables import describe_table
 from inspection.commands.local_files import add_table_arguments, table_at
 
 
@@ -18,13 +18,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     if files := table_at(arguments.file):
-        table = read_spectra(files, sheet=arguments.sheet, encoding=arguments.encoding)
-        rows, bands = table.spectra.shape
-        wavelengths = None if table.wavelengths_nm is None else table.wavelengths_nm.tolist()
-        found = [
-            {"name": arguments.file.name, "format": "table", "rows": rows, "bands": bands}
-            | {"wavelengths_nm": wavelengths, "notes": table.notes}
-        ]
+        table = describe_table(files, sheet=arguments.sheet, encoding=arguments.encoding)
+        found = [{"name": arguments.file.name, **table}]
     else:
         found = [_described(capture) for capture in captures_at([arguments.file])]
     if arguments.json:

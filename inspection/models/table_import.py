@@ -16,6 +16,7 @@ class TableImport(Authored):
     dry_run = models.BooleanField(default=False)
     job = models.OneToOneField("Job", models.PROTECT, related_name="+")
     report = models.JSONField(default=dict)
+    restated = models.JSONField(default=dict)  # ids of the earlier rows that it holds too, and did not write
     writer = models.UUIDField(null=True)  # the attempt that may write, so that one given up on cannot
     applied = models.BooleanField(default=False)
     undone_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")

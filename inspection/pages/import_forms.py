@@ -150,6 +150,8 @@ class Corrections:
         if not any(form.has_changed() for form in self.columns):
             return dict(self._of_shown)
         moved = {form.cleaned_data["role"] for form in self.columns if "role" in form.changed_data}
+        if self.row.job.error_code == "codes_repeat":  # a second column then adds to the code
+            moved.discard("sample")
         choices = {form.key: form.choice() for form in self.columns}
         for form in self.columns:
             if form.cleaned_data["role"] in moved & set(ONCE_ONLY) and "role" not in form.changed_data:

@@ -37,7 +37,7 @@ def imports(request: HttpRequest, name: str) -> HttpResponse:
         with refusal_shown(request):
             files = sent_files(request, "file")
             return _shown(start_import(dataset=dataset, kind="", files=files, user=user, dry_run=True))
-    rows = dataset.imports.filter(dry_run=False).select_related("job", "created_by")
+    rows = dataset.imports.filter(dry_run=False).select_related("job", "created_by").defer("restated")
     page = page_of(request, rows, 20)
     return dataset_page(request, dataset, "imports", "imports/list.html", page=page, accepted=_ACCEPTED)
 

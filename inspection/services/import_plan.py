@@ -1,6 +1,6 @@
 """Compares a table with a dataset: what importing it would write, and the report that says so."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from hashlib import blake2b
@@ -23,6 +23,7 @@ MOST_LISTED = 1000
 OUTCOMES = ("new", "changed", "unchanged", "unmatched", "unreadable", "flagged")
 
 SetKey = tuple[str, str, str, str, str]  # code, attribute's key, view, timepoint, judge
+Stored = dict[bytes, list[tuple[str, str, str, int]]]  # by spectrum: codes, views, timepoints and ids
 
 
 @dataclass
@@ -36,6 +37,13 @@ class Plan:
     spectra: list[int] = field(default_factory=list)  # the rows whose spectra are new
     labels: dict[SetKey, list[Value]] = field(default_factory=dict)  # the sets that are new or differ
     outcomes: dict[str, dict[int, dict[str, Any]]] = field(default_factory=lambda: defaultdict(dict))
+    same_labels: list[int] = field(default_factory=list)  # ids of stored ones that the table holds too
+    same_spectra: list[int] = field(default_factory=list)
+
+    def restated(self) -> dict[str, list[int]]:
+        """What this import inherits if an earlier one is undone. A mere repeat inherits nothing."""
+        changes = self.labels or self.spectra or self.new_codes
+        return {"labels": self.same_labels, "observations": self.same_spectra} if changes else {}
 
     def note(self, outcome: str, at: int, **facts: Any) -> None:
         self.outcomes[outcome].setdefault(at, facts)
@@ -62,7 +70,7 @@ def make_plan(dataset: Dataset, table: Table, attributes: dict[str, Attribute], 
     plan = Plan(dataset, table, attributes)
     grid = table.grid
     existing = dict(samples_of(dataset).values_list("pk", "code"))
-    stored: dict[bytes, list[tuple[str, str, str]]] = {}
+    stored: Stored = {}
     if grid.spectra is not None:
         plan.band_set = BandSet.of(grid.spectra.shape[1], grid.wavelengths_nm)
         stored = _stored_spectra(plan, existing)
@@ -100,19 +108,20 @@ def _digests(plan: Plan) -> Iterator[tuple[int, bytes]]:
     return ((at, _digest(plan.table.grid.spectra[at].tobytes())) for at in plan.codes)
 
 
-def _stored_spectra(plan: Plan, codes: dict[int, str]) -> dict[bytes, list[tuple[str, str, str]]]:
-    """For each spectrum that the dataset holds, the codes, views and timepoints that have it."""
+def _stored_spectra(plan: Plan, codes: dict[int, str]) -> Stored:
     alike = Observation.objects.current().filter(dataset=plan.dataset, band_set=plan.band_set).order_by("pk")
     stored = defaultdict(list)
-    for sample, view, timepoint, spectrum in alike.values_list(
-        "sample", "view", "timepoint", "spectrum"
+    for pk, sample, view, timepoint, spectrum in alike.values_list(
+        "pk", "sample", "view", "timepoint", "spectrum"
     ).iterator():
         if sample in codes:
-            stored[_digest(spectrum)].append((codes[sample], narrowing_key(view), narrowing_key(timepoint)))
+            stored[_digest(spectrum)].append(
+                (codes[sample], narrowing_key(view), narrowing_key(timepoint), pk)
+            )
     return stored
 
 
-def _invent_codes(plan: Plan, stored: dict[bytes, list[tuple[str, str, str]]]) -> None:
+def _invent_codes(plan: Plan, stored: Stored) -> None:
     """A row joins an existing sample only by its very spectrum, never by a made-up code."""
     stem = PurePosixPath(plan.table.grid.rows[0].file.partition(", sheet ")[0]).stem[:150]
     taken = {code.rpartition("-")[0] for code in plan.dataset.samples.values_list("code", flat=True)}
@@ -155,16 +164,19 @@ def _match_codes(plan: Plan, known: set[str], join_near: bool) -> None:
         plan.table.grid.notes.append(f"{code} was taken for sample {other}.")
 
 
-def _plan_spectra(plan: Plan, stored: dict[bytes, list[tuple[str, str, str]]]) -> None:
+def _plan_spectra(plan: Plan, stored: Stored) -> None:
     table = plan.table
-    left = Counter((digest, *place) for digest, places in stored.items() for place in places)
+    left = defaultdict(list)
+    for digest, places in stored.items():
+        for stored_place in places:
+            left[digest, *stored_place[:3]].append(stored_place[3])
     owners = {digest: places[0][0] for digest, places in stored.items()}
-    measured = {place for places in stored.values() for place in places}
+    measured = {place[:3] for places in stored.values() for place in places}
     again = 0
     for at, digest in _digests(plan):
         place = (plan.codes[at], narrowing_key(table.views[at]), narrowing_key(table.timepoints[at]))
-        if left[digest, *place]:
-            left[digest, *place] -= 1
+        if same := left.get((digest, *place)):
+            plan.same_spectra.append(same.pop())
             continue
         plan.spectra.append(at)
         plan.note("new", at)
@@ -181,12 +193,13 @@ def _plan_spectra(plan: Plan, stored: dict[bytes, list[tuple[str, str, str]]]) -
 def _plan_labels(plan: Plan, existing: dict[int, str]) -> None:
     table = plan.table
     keys = {attribute.pk: key for key, attribute in plan.attributes.items() if attribute.pk}
-    current = Label.objects.filter(attribute__in=list(keys)).current().values_list(*Recorded._fields)
+    current = Label.objects.filter(attribute__in=list(keys)).current().values_list("pk", *Recorded._fields)
     old: dict[tuple[str, str, str, str], dict[str, Recorded]] = defaultdict(dict)
-    for label in map(Recorded._make, current.iterator(5000)):
-        old[existing.get(label.sample_id, ""), keys[label.attribute_id], label.view, label.timepoint][
-            label.judge
-        ] = label
+    ids: dict[SetKey, int] = {}
+    for pk, *fields in current.iterator(5000):
+        label = Recorded._make(fields)
+        place = existing.get(label.sample_id, ""), keys[label.attribute_id], label.view, label.timepoint
+        old[place][label.judge], ids[*place, label.judge] = label, pk
     spellings = Spellings({label[2:5] for judged in old.values() for label in judged.values()})
 
     sets: dict[SetKey, list[Value]] = defaultdict(list)
@@ -211,7 +224,7 @@ def _plan_labels(plan: Plan, existing: dict[int, str]) -> None:
         if key[:4] not in read:
             sets[key], rows[key] = [value], [at]
 
-    unlike = []
+    unlike, beside = [], []
     for key, readings in sets.items():
         if plan.band_set and rows[key][0] != rows[key][-1]:  # a label is repeated beside each spectrum
             by_row = defaultdict(list)
@@ -226,7 +239,12 @@ def _plan_labels(plan: Plan, existing: dict[int, str]) -> None:
         if readings == before or (
             judged and not key[4] and _restates(Verdict(attribute, [*judged.values()]), readings)
         ):
+            plan.same_labels += [
+                ids[*key[:4], judge] for judge in ([key[4]] if readings == before else judged)
+            ]
             continue
+        if before is None and judged and (not key[4] or "" in judged):
+            beside.append(key)
         plan.labels[key] = readings
         for at in rows[key]:
             if before is None:
@@ -241,6 +259,11 @@ def _plan_labels(plan: Plan, existing: dict[int, str]) -> None:
             f"Rows with one code differ in their labels, as {code} does in {plan.attributes[name]}, and were "
             "averaged or voted on. If they show other sides or days, give the column that says so the role "
             "view or timepoint with `columns`. If they are other fruit, give them codes of their own."
+        )
+    for code, name, *_ in beside[:1]:
+        table.grid.notes.append(
+            f"{code} has {plan.attributes[name]} both with and without a judge's name, and all of these "
+            "count. To correct a value instead, name the judge as before."
         )
     _flag(plan, sets, rows, old)
 

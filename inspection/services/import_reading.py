@@ -1,6 +1,7 @@
 """Reads an import's files, and plans it against the dataset."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any
 
 from datasets.archives import is_zip, unpack_zip
@@ -16,7 +17,7 @@ from inspection.services.attributes import classes_of, unsaved_attribute
 from inspection.services.file_sets import files_of
 from inspection.services.import_plan import Plan, make_plan
 from inspection.services.imports import ImportOptions
-from inspection.services.visibility import attributes_of
+from inspection.services.visibility import attributes_of, samples_of
 from mlmodels.cases import Progress
 
 
@@ -31,7 +32,10 @@ def prepare(row: TableImport, progress: Progress) -> Plan:
             files = [
                 one for file in sent for one in (unpack_zip(file, folder) if is_zip(file.name) else [file])
             ]
-            table = _open(row, files, options, frozenset(existing), progress)
+            archived = _archived_table(files, row.kind)
+            table = _open(row, archived or files, options, frozenset(existing), progress)
+            if archived:
+                table.grid.notes.append(f"Of this dataset archive, only {archived[0].name} was read.")
         progress(0.4, "Reading the labels")
         named = {fold(column.heading.name) for column in table.columns}
         known = {key: _known(existing[key]) for key in named & existing.keys()}
@@ -58,10 +62,30 @@ def prepare(row: TableImport, progress: Progress) -> Plan:
     return plan
 
 
+def _archived_table(files: Sequence[NamedFile], kind: str) -> list[NamedFile]:
+    """The labels or spectra of a dataset's archive, which holds many other tables too."""
+    folders = {file.name.removesuffix("dataset.json") for file in files if file.name.endswith("dataset.json")}
+    wanted = {f"{folder}{kind or 'labels'}.csv" for folder in folders}
+    return [file for file in files if file.name in wanted]
+
+
 def _timepoints(dataset: Dataset) -> set[str]:
     places = dataset.observations.current(), Label.objects.filter(attribute__dataset=dataset).in_force()
     listed = (rows.exclude(timepoint="").values_list("timepoint", flat=True).distinct() for rows in places)
     return {narrowing_key(text) for texts in listed for text in texts}
+
+
+def _words(dataset: Dataset) -> list[str]:
+    """Every name that the dataset holds, by which a sheet's encoding is recognised."""
+    attributes = attributes_of(dataset)
+    labels = Label.objects.filter(attribute__in=attributes).in_force()
+    places = [
+        *attributes.values_list("name", "unit"),
+        *labels.values_list("vote", "view", "timepoint", "judge").distinct(),
+        *dataset.observations.current().values_list("view", "timepoint").distinct(),
+        *samples_of(dataset).values_list("code"),
+    ]
+    return [text for texts in places for text in texts if not text.isascii()]
 
 
 def _known(attribute: Attribute) -> KnownAttribute:
@@ -97,6 +121,7 @@ def _open(
             options,
             spectra=row.kind == "spectra",
             known_names=names,
+            known_words=cache(lambda: _words(row.dataset)),
             progress=lambda share: progress(0.4 * share, "Reading the table"),
         )
 

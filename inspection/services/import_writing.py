@@ -124,7 +124,7 @@ def is_writer(row: TableImport) -> bool:
 
 def apply(row: TableImport, plan: Plan) -> None:
     """Call this in the transaction that finishes the job."""
-    TableImport.objects.filter(pk=row.pk).update(applied=True)
+    TableImport.objects.filter(pk=row.pk).update(applied=True, restated=plan.restated())
     for key, attribute in plan.attributes.items():
         usual = {name: getattr(attribute, name) for name in ("usual_low", "usual_high", "usual_spread")}
         row.dataset.attributes.filter(key=key).update(unit=plan.table.attributes[key].unit, **usual)

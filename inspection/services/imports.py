@@ -66,7 +66,17 @@ def undo_import(*, table_import: TableImport, user: User) -> None:
             "not_applied", f"Import {table_import.pk} is not in force, so there is nothing to undo."
         )
     table_import.refresh_from_db()
+    _hand_over(table_import)
     jobs.enqueue(kind="tidy_imports", dataset=table_import.dataset, user=user)
+
+
+def _hand_over(undone: TableImport) -> None:
+    """Rows that a later sheet holds too were written only once, and now belong to that sheet."""
+    later = undone.dataset.imports.filter(applied=True, pk__gt=undone.pk).order_by("pk")
+    for heir, restated in later.values_list("pk", "restated"):
+        for relation, ids in restated.items():
+            for start in range(0, len(ids), BATCH):
+                getattr(undone, relation).filter(pk__in=ids[start : start + BATCH]).update(source=heir)
 
 
 def tidy(dataset: Dataset, still_wanted: Callable[[], None]) -> None:
@@ -102,10 +112,9 @@ def discard(table_import: TableImport, still_wanted: Callable[[], None] = lambda
     )
     # A sample that has its side in a split keeps it, should it come back.
     delete(table_import.samples.exclude(in_use).filter(sides__isnull=True))
-    for attribute in table_import.attributes.exclude(Exists(others.filter(attribute=OuterRef("pk")))):
+    # Those that an import undone earlier created were kept for this one's labels.
+    made = table_import.dataset.attributes.filter(Q(source=table_import) | Q(source__undone_at__isnull=False))
+    unused = made.exclude(Exists(others.filter(attribute=OuterRef("pk"))))
+    for pk in list(unused.values_list("pk", flat=True)):
         with suppress(RestrictedError):  # a model's target
-            delete(
-                table_import.attributes.filter(
-                    ~Exists(others.filter(attribute=OuterRef("pk"))), pk=attribute.pk
-                )
-            )
+            delete(unused.filter(pk=pk))

@@ -9,6 +9,7 @@ from django.db.models import Q, QuerySet
 from datasets.problems import Check, InputError
 from inspection.models import Attribute, Dataset, Observation, Split, TrainingCase, TrainingSet
 from inspection.services import truth
+from inspection.services.scales import require_one_scale
 from mlmodels.cases import Target
 
 _BATCH = 2000
@@ -49,6 +50,7 @@ def freeze(
             for pk, sample, code in rows[start : start + _BATCH]
             if pk in labels and sample not in learned
         )
+    require_one_scale(observations_of(training_set))
     training_set.left_out = [asdict(reason) for reason in left_out]
     training_set.save(update_fields=["left_out"])
     return training_set

@@ -11,6 +11,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from datasets.simulator import simulate_tray
 from inspection.models import Observation, Sample
+from tests.inspection.orchard import refused, train
 from tests.inspection.sheets import ROOT, downloaded, imported, listed, values
 
 
@@ -114,3 +115,14 @@ def test_a_model_skips_the_excluded_reads_tables_and_cubes_alike_and_notices_cor
     assert downloaded(api, model["download"]) == bundle
     api.post(correction["url"] + "undo/")
     assert api.get(model["url"]).json()["labels_changed"] == []
+
+
+def test_training_refuses_absorbance_beside_the_reflectance_of_scans(api, add_tray):
+    add_tray(0, "a,b,c,d,e,f")
+    spectra = listed(api, "spectra")
+    rows = [[f"{row['sample']}2", *-np.log10(row["values"])] for row in spectra]
+    table = [["sample", *spectra[0]["wavelengths_nm"]], *rows]
+    imported(api, "\n".join(",".join(map(str, row)) for row in table), "spectra")
+    imported(api, "sample,brix\n" + "".join(f"{code},{at}.5\n" for at, code in enumerate(values(api))))
+
+    assert "the scans mirror each other" in refused(train(api))["detail"]

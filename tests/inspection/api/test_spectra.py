@@ -77,10 +77,10 @@ def test_a_later_sheet_corrects_the_day_that_it_names(api):
 
 
 def test_rows_of_one_code_with_other_labels_are_pointed_out(api):
-    report = imported(api, "id,Variety,900,910,920\n1,Gala,1,2,3\n1,Fuji,1,2,4\n", "spectra")["report"]
+    report = imported(api, "id,Colour,900,910,920\n1,red,1,2,3\n1,green,1,2,4\n", "spectra")["report"]
 
-    assert "as 1 does in Variety" in report["notes"][0]
-    assert report["flagged"][0]["detail"] == "Variety Gala; Fuji: readings disagree"
+    assert "as 1 does in Colour" in report["notes"][0]
+    assert report["flagged"][0]["detail"] == "Colour red; green: readings disagree"
 
 
 @needs_real_data
