@@ -171,7 +171,7 @@ class OneScan(_OneScan):
         """Attaches references, or corrects the codes, view, timepoint or attributes."""
         scan, given = self.scan(Role.EDITOR), self.parsed(ScanChange)
         sent, naming = sent_in(given, self.user), _naming_in(given)
-        cleared = [place for place in PLACES if request.data.get(place) == ""]
+        cleared = [place for place in PLACES if place in request.data and not given[place]]
         scans.change_scan(scan=scan, sent=sent, naming=naming, cleared=cleared, user=self.user)
         return self.answer_slow(scan, 200)
 
