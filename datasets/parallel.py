@@ -11,7 +11,8 @@ from typing import TypeVar
 
 from threadpoolctl import ThreadpoolController
 
-Item, Answer = TypeVar("Item"), TypeVar("Answer")
+Item = TypeVar("Item")
+Answer = TypeVar("Answer")
 
 _MOST_THREADS = 8
 

@@ -1,4 +1,4 @@
-openapi: 3.0.3
+openapi: 3.1.0
 info:
   title: Brixel
   version: '1'
@@ -2927,9 +2927,9 @@ components:
             * `cancelled` - Cancelled
           x-spec-enum-id: 8637dace037b8ab1
         error:
-          allOf:
+          oneOf:
           - $ref: '#/components/schemas/Check'
-          nullable: true
+          - type: 'null'
           readOnly: true
         id:
           type: integer
@@ -2939,16 +2939,18 @@ components:
         input:
           type: string
         scan:
-          type: integer
-          nullable: true
+          type:
+          - integer
+          - 'null'
         created_at:
           type: string
           format: date-time
           readOnly: true
         overlay:
-          type: string
+          type:
+          - string
+          - 'null'
           format: uri
-          nullable: true
         warnings:
           type: array
           items:
@@ -3018,8 +3020,9 @@ components:
       type: object
       properties:
         rank:
-          type: integer
-          nullable: true
+          type:
+          - integer
+          - 'null'
         label:
           type: string
         method:
@@ -3040,36 +3043,43 @@ components:
             * `cancelled` - Cancelled
           x-spec-enum-id: 8637dace037b8ab1
         score:
-          type: number
+          type:
+          - number
+          - 'null'
           format: double
-          nullable: true
           description: On validation.
         behind:
-          type: number
+          type:
+          - number
+          - 'null'
           format: double
-          nullable: true
           description: How much worse than the best, on the same fruit.
         behind_interval:
-          type: array
+          type:
+          - array
+          - 'null'
           items:
             type: number
             format: double
-          nullable: true
           description: 95%.
         clearly_behind:
-          type: boolean
-          nullable: true
+          type:
+          - boolean
+          - 'null'
         fit_seconds:
-          type: number
+          type:
+          - number
+          - 'null'
           format: double
-          nullable: true
         predict_seconds:
-          type: number
+          type:
+          - number
+          - 'null'
           format: double
-          nullable: true
         size_bytes:
-          type: integer
-          nullable: true
+          type:
+          - integer
+          - 'null'
         model:
           $ref: '#/components/schemas/Model'
       required:
@@ -3109,8 +3119,9 @@ components:
           type: string
           format: date-time
         table_import:
-          type: integer
-          nullable: true
+          type:
+          - integer
+          - 'null'
         undone:
           type: boolean
       required:
@@ -3161,9 +3172,9 @@ components:
             * `cancelled` - Cancelled
           x-spec-enum-id: 8637dace037b8ab1
         error:
-          allOf:
+          oneOf:
           - $ref: '#/components/schemas/Check'
-          nullable: true
+          - type: 'null'
           readOnly: true
         id:
           type: integer
@@ -3175,19 +3186,23 @@ components:
         split:
           type: string
         figure:
-          type: string
-          nullable: true
+          type:
+          - string
+          - 'null'
           description: accuracy or rmse.
         samples:
-          type: integer
-          nullable: true
+          type:
+          - integer
+          - 'null'
           description: Validation fruit.
         clear_winner:
-          type: boolean
-          nullable: true
+          type:
+          - boolean
+          - 'null'
         verdict:
-          type: string
-          nullable: true
+          type:
+          - string
+          - 'null'
         created_at:
           type: string
           format: date-time
@@ -3274,9 +3289,9 @@ components:
             * `cancelled` - Cancelled
           x-spec-enum-id: 8637dace037b8ab1
         error:
-          allOf:
+          oneOf:
           - $ref: '#/components/schemas/Check'
-          nullable: true
+          - type: 'null'
           readOnly: true
         id:
           type: integer
@@ -3286,16 +3301,17 @@ components:
         dataset:
           type: string
         metrics:
-          allOf:
+          oneOf:
           - $ref: '#/components/schemas/Metrics'
-          nullable: true
+          - type: 'null'
         left_out:
           type: array
           items:
             $ref: '#/components/schemas/Check'
         report:
-          type: string
-          nullable: true
+          type:
+          - string
+          - 'null'
           readOnly: true
         created_at:
           type: string
@@ -3459,8 +3475,9 @@ components:
         modality:
           type: string
         view:
-          type: string
-          nullable: true
+          type:
+          - string
+          - 'null'
         image:
           type: string
           format: uri
@@ -3502,9 +3519,9 @@ components:
             * `cancelled` - Cancelled
           x-spec-enum-id: 8637dace037b8ab1
         error:
-          allOf:
+          oneOf:
           - $ref: '#/components/schemas/Check'
-          nullable: true
+          - type: 'null'
           readOnly: true
         id:
           type: integer
@@ -3534,9 +3551,10 @@ components:
           format: date-time
           readOnly: true
         undone_at:
-          type: string
+          type:
+          - string
+          - 'null'
           format: date-time
-          nullable: true
         report:
           type: object
           additionalProperties: {}
@@ -3586,17 +3604,18 @@ components:
         message:
           type: string
         seconds_left:
-          type: integer
-          nullable: true
+          type:
+          - integer
+          - 'null'
           readOnly: true
         log:
           type: array
           items:
             type: string
         error:
-          allOf:
+          oneOf:
           - $ref: '#/components/schemas/Check'
-          nullable: true
+          - type: 'null'
           readOnly: true
         attempts:
           type: integer
@@ -3608,13 +3627,15 @@ components:
           format: date-time
           readOnly: true
         started_at:
-          type: string
+          type:
+          - string
+          - 'null'
           format: date-time
-          nullable: true
         finished_at:
-          type: string
+          type:
+          - string
+          - 'null'
           format: date-time
-          nullable: true
       required:
       - created_at
       - error
@@ -3638,7 +3659,7 @@ components:
           - type: number
             format: double
           - type: string
-          nullable: true
+          - type: 'null'
           readOnly: true
           description: The mean times the attribute's factor, or the class.
         readings:
@@ -3660,8 +3681,9 @@ components:
             type: string
           readOnly: true
         source:
-          type: integer
-          nullable: true
+          type:
+          - integer
+          - 'null'
         created_by:
           type: string
         created_at:
@@ -3806,8 +3828,9 @@ components:
         sample:
           type: string
         url:
-          type: string
-          nullable: true
+          type:
+          - string
+          - 'null'
           readOnly: true
           description: The sample.
         view:
@@ -3861,9 +3884,9 @@ components:
             * `cancelled` - Cancelled
           x-spec-enum-id: 8637dace037b8ab1
         error:
-          allOf:
+          oneOf:
           - $ref: '#/components/schemas/Check'
-          nullable: true
+          - type: 'null'
           readOnly: true
         ref:
           type: string
@@ -3891,26 +3914,30 @@ components:
           type: object
           additionalProperties: {}
         split:
-          type: string
-          nullable: true
+          type:
+          - string
+          - 'null'
         corrects:
-          type: string
-          nullable: true
+          type:
+          - string
+          - 'null'
           description: The corrected version.
         metrics:
-          allOf:
+          oneOf:
           - $ref: '#/components/schemas/Metrics'
-          nullable: true
+          - type: 'null'
         leaked:
           type: boolean
           description: Fruit on two sides of its split turned out to be one fruit.
         report:
-          type: string
-          nullable: true
+          type:
+          - string
+          - 'null'
           readOnly: true
         download:
-          type: string
-          nullable: true
+          type:
+          - string
+          - 'null'
           readOnly: true
         created_at:
           type: string
@@ -3995,24 +4022,28 @@ components:
           - class
           - number
           - null
-          type: string
+          type:
+          - string
+          - 'null'
           x-spec-enum-id: ea89e3b9aaf6cb53
-          nullable: true
           description: |-
             For a few whole numbers, which could be either.
 
             * `class` - class
             * `number` - number
         split:
-          nullable: true
+          oneOf:
+          - {}
+          - type: 'null'
           description: A stored split's name, or a rule.
         candidates:
           type: array
           items:
             $ref: '#/components/schemas/NewCandidateRequest'
         name:
-          type: string
-          nullable: true
+          type:
+          - string
+          - 'null'
           minLength: 1
           description: The candidates become versions of this model. By default, of
             a new one.
@@ -4031,8 +4062,9 @@ components:
           type: string
           minLength: 1
         target:
-          type: string
-          nullable: true
+          type:
+          - string
+          - 'null'
           minLength: 1
           description: If it has another name there.
         samples:
@@ -4055,9 +4087,10 @@ components:
           type: string
           maxLength: 2000
         scan_settings:
-          type: object
+          type:
+          - object
+          - 'null'
           additionalProperties: {}
-          nullable: true
         name:
           type: string
           minLength: 1
@@ -4074,8 +4107,9 @@ components:
           type: string
           minLength: 1
         target:
-          type: string
-          nullable: true
+          type:
+          - string
+          - 'null'
           minLength: 1
           description: If it has another name there.
       required:
@@ -4169,21 +4203,26 @@ components:
           minLength: 1
           maxLength: 200
         value:
-          nullable: true
+          oneOf:
+          - {}
+          - type: 'null'
           description: A number, a class or a list of readings.
         view:
-          type: string
-          nullable: true
+          type:
+          - string
+          - 'null'
           default: ''
           maxLength: 64
         timepoint:
-          type: string
-          nullable: true
+          type:
+          - string
+          - 'null'
           default: ''
           maxLength: 64
         judge:
-          type: string
-          nullable: true
+          type:
+          - string
+          - 'null'
           default: ''
           maxLength: 64
         clear:
@@ -4233,16 +4272,19 @@ components:
           - class
           - number
           - null
-          type: string
+          type:
+          - string
+          - 'null'
           x-spec-enum-id: ea89e3b9aaf6cb53
-          nullable: true
           description: |-
             For a few whole numbers, which could be either.
 
             * `class` - class
             * `number` - number
         split:
-          nullable: true
+          oneOf:
+          - {}
+          - type: 'null'
           description: A stored split's name, or a rule.
         name:
           type: string
@@ -4436,16 +4478,18 @@ components:
           type: integer
           readOnly: true
         scan:
-          type: integer
-          nullable: true
+          type:
+          - integer
+          - 'null'
         position:
           type: integer
           maximum: 9223372036854775807
           minimum: 0
           format: int64
         sample:
-          type: string
-          nullable: true
+          type:
+          - string
+          - 'null'
         code_guessed:
           type: boolean
         view:
@@ -4455,17 +4499,19 @@ components:
           type: string
           maxLength: 64
         box:
-          allOf:
+          oneOf:
           - $ref: '#/components/schemas/Box'
-          nullable: true
+          - type: 'null'
         mask:
-          type: string
-          nullable: true
+          type:
+          - string
+          - 'null'
           readOnly: true
           description: A PNG the size of the box, white on the fruit.
         crop:
-          type: string
-          nullable: true
+          type:
+          - string
+          - 'null'
           readOnly: true
           description: The fruit's calibrated pixels, as zipped ENVI.
         drawn:
@@ -4917,17 +4963,19 @@ components:
           type: string
           maxLength: 2000
         scan_settings:
-          type: object
+          type:
+          - object
+          - 'null'
           additionalProperties: {}
-          nullable: true
     PatchedObservationChangeRequest:
       type: object
       description: Refuses a field that it does not know, so that a misspelt one is
         not dropped in silence.
       properties:
         sample:
-          type: string
-          nullable: true
+          type:
+          - string
+          - 'null'
           description: A code; null takes the name away.
     PatchedSampleChangeRequest:
       type: object
@@ -5035,9 +5083,9 @@ components:
             * `cancelled` - Cancelled
           x-spec-enum-id: 8637dace037b8ab1
         error:
-          allOf:
+          oneOf:
           - $ref: '#/components/schemas/Check'
-          nullable: true
+          - type: 'null'
           readOnly: true
         id:
           type: integer
@@ -5047,8 +5095,9 @@ components:
         input:
           type: string
         scan:
-          type: integer
-          nullable: true
+          type:
+          - integer
+          - 'null'
         created_at:
           type: string
           format: date-time
@@ -5141,11 +5190,12 @@ components:
           items:
             $ref: '#/components/schemas/Miss'
         wavelengths_nm:
-          type: array
+          type:
+          - array
+          - 'null'
           items:
             type: number
             format: double
-          nullable: true
         importance:
           type: array
           items:
@@ -5162,18 +5212,21 @@ components:
           additionalProperties: {}
           description: A network's loss and accuracy for each of `epochs`.
         fit_seconds:
-          type: number
+          type:
+          - number
+          - 'null'
           format: double
-          nullable: true
           description: Validation included.
         predict_seconds:
-          type: number
+          type:
+          - number
+          - 'null'
           format: double
-          nullable: true
           description: For one case.
         size_bytes:
-          type: integer
-          nullable: true
+          type:
+          - integer
+          - 'null'
         plots:
           type: array
           items:
@@ -5204,27 +5257,30 @@ components:
         position:
           type: integer
         sample:
-          type: string
-          nullable: true
+          type:
+          - string
+          - 'null'
           description: The code, for a stored scan or a table with codes.
         box:
-          allOf:
+          oneOf:
           - $ref: '#/components/schemas/Box'
-          nullable: true
+          - type: 'null'
         value:
           description: A class or a number.
         probabilities:
-          type: object
+          type:
+          - object
+          - 'null'
           additionalProperties:
             type: number
             format: double
-          nullable: true
         interval:
-          type: array
+          type:
+          - array
+          - 'null'
           items:
             type: number
             format: double
-          nullable: true
           description: The 90% range.
         in_domain:
           type: boolean
@@ -5313,9 +5369,9 @@ components:
             * `cancelled` - Cancelled
           x-spec-enum-id: 8637dace037b8ab1
         error:
-          allOf:
+          oneOf:
           - $ref: '#/components/schemas/Check'
-          nullable: true
+          - type: 'null'
           readOnly: true
         id:
           type: integer
@@ -5347,14 +5403,16 @@ components:
           minimum: 0
           format: int64
         wavelengths_nm:
-          type: array
+          type:
+          - array
+          - 'null'
           items:
             type: number
             format: double
-          nullable: true
         units:
-          type: string
-          nullable: true
+          type:
+          - string
+          - 'null'
         observations:
           type: array
           items:
@@ -5369,13 +5427,15 @@ components:
           items:
             type: string
         overlay:
-          type: string
-          nullable: true
+          type:
+          - string
+          - 'null'
           readOnly: true
           description: The scan with each fruit outlined and numbered.
         preview:
-          type: string
-          nullable: true
+          type:
+          - string
+          - 'null'
           readOnly: true
           description: A small copy of the overlay.
         download:
@@ -5444,11 +5504,13 @@ components:
         band_set:
           type: integer
         scan:
-          type: integer
-          nullable: true
+          type:
+          - integer
+          - 'null'
         source:
-          type: integer
-          nullable: true
+          type:
+          - integer
+          - 'null'
         position:
           type: integer
           maximum: 9223372036854775807
@@ -5457,9 +5519,10 @@ components:
         excluded:
           type: string
         wavelengths_nm:
-          type: array
+          type:
+          - array
+          - 'null'
           items: {}
-          nullable: true
         values:
           type: array
           items:
@@ -5511,8 +5574,9 @@ components:
           type: integer
           readOnly: true
         sha256:
-          type: string
-          nullable: true
+          type:
+          - string
+          - 'null'
           description: Once the file is whole.
       required:
       - name
@@ -5530,15 +5594,18 @@ components:
         timepoint:
           type: string
         value:
-          nullable: true
+          oneOf:
+          - {}
+          - type: 'null'
           description: Null for a tie.
         readings:
           type: array
           items: {}
         agreement:
-          type: number
+          type:
+          - number
+          - 'null'
           format: double
-          nullable: true
         flags:
           type: array
           items:
@@ -5578,9 +5645,9 @@ components:
             * `cancelled` - Cancelled
           x-spec-enum-id: 8637dace037b8ab1
         error:
-          allOf:
+          oneOf:
           - $ref: '#/components/schemas/Check'
-          nullable: true
+          - type: 'null'
           readOnly: true
         id:
           type: integer
@@ -5592,19 +5659,23 @@ components:
         split:
           type: string
         figure:
-          type: string
-          nullable: true
+          type:
+          - string
+          - 'null'
           description: accuracy or rmse.
         samples:
-          type: integer
-          nullable: true
+          type:
+          - integer
+          - 'null'
           description: Validation fruit.
         clear_winner:
-          type: boolean
-          nullable: true
+          type:
+          - boolean
+          - 'null'
         verdict:
-          type: string
-          nullable: true
+          type:
+          - string
+          - 'null'
         created_at:
           type: string
           format: date-time
@@ -5675,9 +5746,9 @@ components:
             * `cancelled` - Cancelled
           x-spec-enum-id: 8637dace037b8ab1
         error:
-          allOf:
+          oneOf:
           - $ref: '#/components/schemas/Check'
-          nullable: true
+          - type: 'null'
           readOnly: true
         ref:
           type: string
@@ -5705,44 +5776,51 @@ components:
           type: object
           additionalProperties: {}
         split:
-          type: string
-          nullable: true
+          type:
+          - string
+          - 'null'
         corrects:
-          type: string
-          nullable: true
+          type:
+          - string
+          - 'null'
           description: The corrected version.
         metrics:
-          allOf:
+          oneOf:
           - $ref: '#/components/schemas/Metrics'
-          nullable: true
+          - type: 'null'
         leaked:
           type: boolean
           description: Fruit on two sides of its split turned out to be one fruit.
         report:
-          type: string
-          nullable: true
+          type:
+          - string
+          - 'null'
           readOnly: true
         download:
-          type: string
-          nullable: true
+          type:
+          - string
+          - 'null'
           readOnly: true
         created_at:
           type: string
           format: date-time
           readOnly: true
         classes:
-          type: array
+          type:
+          - array
+          - 'null'
           items:
             type: string
-          nullable: true
         accepts:
-          type: object
+          type:
+          - object
+          - 'null'
           additionalProperties: {}
-          nullable: true
         correction:
-          type: object
+          type:
+          - object
+          - 'null'
           additionalProperties: {}
-          nullable: true
         left_out:
           type: array
           items:

@@ -23,8 +23,10 @@ COMMANDS = {
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "inspection.settings"
     name = sys.argv[1] if len(sys.argv) > 1 else "--help"
-    if name not in COMMANDS and not name.startswith("-"):
-        return _run_django_command()
+    if name not in COMMANDS and _is_djangos(name):
+        from django.core.management import execute_from_command_line
+
+        return execute_from_command_line(sys.argv)
     parser = argparse.ArgumentParser(
         prog="brixel", epilog="Django's own commands, such as migrate and shell, work too."
     )
@@ -44,7 +46,11 @@ def main() -> None:
         sys.exit(130)
 
 
-def _run_django_command() -> None:
-    from django.core.management import execute_from_command_line
+def _is_djangos(name: str) -> bool:
+    if name.startswith("-"):
+        return False
+    import django
+    from django.core.management import get_commands
 
-    execute_from_command_line(sys.argv)
+    django.setup()
+    return name in get_commands()

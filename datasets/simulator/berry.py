@@ -104,7 +104,7 @@ def _defect(
     if label == "healthy":
         return np.zeros(flesh.shape), np.zeros_like(flesh)
     if label == "frost":
-        return severity * flesh, flesh
+        return np.where(flesh, severity, 0), flesh
     centre = tuple(random.permutation(np.argwhere(flesh & (outline.radius < 0.72)))[0])
     along, across = outline.along - outline.along[centre], outline.across - outline.across[centre]
     stretch = random.uniform(0.8, 1.25)

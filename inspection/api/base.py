@@ -9,7 +9,6 @@ from django.contrib.auth.models import User
 from django.core.exceptions import ObjectDoesNotExist
 from django.db.models import QuerySet
 from django.http import HttpResponseBase, QueryDict
-from django_filters.rest_framework import DjangoFilterBackend
 from rest_framework.generics import GenericAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -17,6 +16,7 @@ from rest_framework.serializers import Serializer
 
 from inspection.access import dataset_for, require, user_of
 from inspection.api.fields import error_of
+from inspection.api.filters import StrictFilters
 from inspection.errors import Conflict, NotFound
 from inspection.models import Dataset, IdempotentRequest, Role, Status
 from inspection.services import idempotency, jobs
@@ -37,7 +37,7 @@ class ApiView(GenericAPIView[Any]):
 
     @property
     def filter_backends(self) -> list[Any]:  # type: ignore[override]
-        return [DjangoFilterBackend] if hasattr(self, "filterset_class") else []
+        return [StrictFilters] if hasattr(self, "filterset_class") else []
 
     @property
     def user(self) -> User:

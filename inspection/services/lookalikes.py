@@ -44,6 +44,7 @@ _PIECES = [
     ]
 ]
 _ANGLE = re.compile(rf"(.*\d){_GAP}+(\d{{1,3}})")
+_MOST_SIDES = 4
 
 
 @dataclass(frozen=True)
@@ -66,14 +67,16 @@ def read_code(code: str) -> Reading:
 
 def families(codes: Iterable[str]) -> list[list[Reading]]:
     readings = [read_code(code) for code in codes]
-    # A bare number is an angle only among others: 7_0, 7_90 and 7_180, but not tray7-1 to tray7-90.
+    # A bare number is a view only among others: 7_0 and 7_90, or 7_1 and 7_2, but not tray7_1 to tray7_90.
     numbered = defaultdict(list)
     for index, reading in enumerate(readings):
         if found := _ANGLE.fullmatch(reading.stem):
             numbered[found[1]].append((index, found[2]))
     for stem, members in numbered.items():
         angles = {int(angle) for _, angle in members}
-        if len(angles) > 1 and all(angle % 15 == 0 and angle <= 360 for angle in angles):
+        is_turned = all(angle % 15 == 0 and angle <= 360 for angle in angles)
+        is_auto = all(readings[index].stem == f"{stem}-{angle}" for index, angle in members)
+        if len(angles) > 1 and (is_turned or (max(angles) <= _MOST_SIDES and not is_auto)):
             for index, angle in members:
                 old = readings[index]
                 readings[index] = Reading(old.code, stem, f"{old.view} {angle}".strip(), old.timepoint)

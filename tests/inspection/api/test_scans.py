@@ -134,6 +134,7 @@ def test_other_wavelengths_than_the_datasets_fail_a_check(api):
     assert len(odd["checks"]) == 1
     assert "wavelength" in failed(odd)[0]
     assert [one["name"] for one in api.get(SCANS, {"failed_checks": "true"}).json()["results"]] == ["odd"]
+    assert api.get(SCANS, {"failed_cheks": "true"}).json()["code"] == "unknown_filter"
 
 
 def test_deleting_a_scan_removes_its_files_and_unlabelled_samples(api):
