@@ -29,6 +29,7 @@ _PLAIN_DATE = re.compile(
 class Formatted(str):
     """A workbook's number or date. `shown` is None where Excel may have made it out of a typed code."""
 
+    __slots__ = ("shown",)
     shown: str | None
 
     def __new__(cls, text: str, shown: str | None) -> "Formatted":

@@ -101,11 +101,25 @@ def _band_header(head: list[Line], widths: list[int], spectra: bool) -> tuple[in
             continue
         cells = _cleaned(line)
         bands = find_bands(cells)
+        if bands and _are_readings(bands, cells, head[:at]):
+            break
         if bands and (spectra or len(bands.columns) > 9):
             return at, bands
         if sum(number(cell) is not None for cell in cells) > max(3, widths[at] / 2):
             break  # the data has begun, and a rising spectrum must not pass for a header
     return 0, None
+
+
+def _are_readings(bands: Bands, cells: list[str], above: list[Line]) -> bool:
+    """`A1, 12.1, 12.3, 12.6` rises like micrometres, but stands under headings of its own."""
+    if bands.unit or any(words.code_rank(cell) is not None for cell in cells):
+        return False
+    for row in map(_cleaned, above):
+        over = [row[at] for at in bands.columns if at < len(row) and row[at] and number(row[at]) is None]
+        unnamed_codes = bands.columns[0] == 0 and not row[0]
+        if len(over) + unnamed_codes == len(bands.columns) and (len(over) < 10 or len(set(over)) > 1):
+            return True
+    return False
 
 
 def _label_header(head: list[Line], widths: list[int], options: TableOptions) -> int:
@@ -138,7 +152,7 @@ def _heads_numbers(head: list[Line], at: int, usual: float) -> bool:
 def _join_groups_above(headings: list[str], above: list[str]) -> None:
     """`Brix` over `1`, `2`, `3`, or `Day 0` and `Day 7` each over a `Brix`. A title is no group."""
     above = (above + [""] * len(headings))[: len(headings)]
-    spans = list(accumulate(above, lambda earlier, over: over or earlier))
+    spans: list[str] = list(accumulate(above, lambda earlier, over: over or earlier))
     parted = {
         fold(one) for one, span in zip(headings, spans, strict=True) if span != spans[headings.index(one)]
     }

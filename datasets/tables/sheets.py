@@ -33,7 +33,9 @@ Progress = Callable[[float], None]
 
 _LAST_LINE = "\x1e"  # follows the text, and is swallowed by a quotation mark that is never closed
 _CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d+)"[^>]*(?<!/)>')
-_STYLED = rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d+)"[^>]* s="(%b)"'
+_STYLED = rb'<(?:\w+:)?c r="(?=%b)([A-Z]{1,3})(\d+)"[^>]* s="(%b)"'
+_MOST_FORMATTED = 10**6  # cells. A larger sheet is mostly spectra, and only its edges hold codes and labels.
+_EDGES = rb'A?[A-Z]\d|[A-Z]+\d\d?"'
 _ERROR = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>]* t="e"[^>]*>(?:<f[^>]*/>|<f[^>]*>[^<]*</f>)?<v>([^<]+)')
 _UNSAVED = re.compile(
     rb'<c r="([A-Z]+)(\d+)"(?![^>]*t="str")[^>]*>(?:<f[^>]*/>|<f[^>]*>[^<]*</f>)(?!<v>[^<])'
@@ -195,7 +197,8 @@ def _xlsx_cells(file: NamedFile) -> Iterator[tuple[str, dict[Place, str], dict[P
             found = _ERROR.findall(xml) if b't="e"' in xml else []
             found += [(*at, UNSAVED_FORMULA.encode()) for at in _UNSAVED.findall(xml)] if b"<f" in xml else []
             faults = {(int(row) - 1, _column_index(column)): text.decode() for column, row, text in found}
-            styled = re.finditer(_STYLED % b"|".join(styles), xml) if styles else ()
+            where = _EDGES if extent > _MOST_FORMATTED else b""
+            styled = re.finditer(_STYLED % (where, b"|".join(styles)), xml) if styles else ()
             formats = {(int(cell[2]) - 1, _column_index(cell[1])): styles[cell[3]] for cell in styled}
             yield sheet.attrib["name"], faults, formats
 

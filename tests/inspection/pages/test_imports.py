@@ -82,3 +82,25 @@ def test_zeros_that_may_be_blanks_are_settled_on_the_page(api, submit):
 
     submit(submit(preview, **{"B-missing": "0"}), **{"import": "1"})
     assert [own.get("dm") for own in values(api).values()] == [None, None, 88.1, 89.2, 90.5, 87.7]
+
+
+@pytest.mark.parametrize("readings", ["12.25,12.5,12.75", "160,170,180", "1,2,3"])
+@pytest.mark.parametrize("codes", ["ab", "a"])
+def test_readings_that_happen_to_rise_are_no_wavelengths(api, submit, readings, codes):
+    sheet = "sample,Size 1,Size 2,Size 3\n" + "".join(f"{code},{readings}\n" for code in codes)
+    submit(submit(sheet), **{"import": "1"})
+
+    assert values(api) == {code: {"Size": float(readings.split(",")[1])} for code in codes}
+
+
+def test_an_unnamed_code_does_not_pass_for_the_first_wavelength(api, submit):
+    submit(submit(",pH,Brix\n1,3.5,11.5\n2,3.25,12.5\n"), **{"import": "1"})
+
+    assert values(api) == {"1": {"pH": 3.5, "Brix": 11.5}, "2": {"pH": 3.25, "Brix": 12.5}}
+
+
+def test_a_second_column_joins_a_code_that_starts_again_for_each_tree(api, submit):
+    refused = submit("Tree,Fruit,Brix\nT1,1,12\nT2,1,9\n")
+    submit(submit(refused, **{"A-role": "sample"}), **{"import": "1"})
+
+    assert values(api) == {"T1-1": {"Brix": 12}, "T2-1": {"Brix": 9}}
