@@ -3,9 +3,14 @@
 import io
 import subprocess
 import sys
+import tomllib
+from importlib.metadata import packages_distributions
 from pathlib import Path
 
+import grimp
 from django.core.management import call_command
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 ROOT = Path(__file__).parents[2]
 
@@ -25,3 +30,17 @@ def test_the_openapi_file_is_current(tmp_path):
 def test_the_web_process_imports_no_model_library(db):
     program = "import sys, inspection.web.wsgi; print(*{'torch', 'sklearn', 'onnxruntime'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True).split() == []
+
+
+def test_every_library_that_the_source_imports_is_required():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())
+    own = project["tool"]["hatch"]["build"]["targets"]["wheel"]["packages"]
+    pinned = [Requirement(line) for line in (ROOT / "requirements.txt").read_text().splitlines()[1:]]
+    ranges = {one.name: one.specifier for one in map(Requirement, project["project"]["dependencies"])}
+    assert [one.name for one in pinned] == list(ranges)
+    assert all(next(iter(one.specifier)).version in ranges[one.name] for one in pinned)
+
+    graph = grimp.build_graph(*own, include_external_packages=True, cache_dir=None)
+    imported = {module.partition(".")[0] for module in graph.modules} - {*own, *sys.stdlib_module_names}
+    required, sources = set(map(canonicalize_name, ranges)), packages_distributions()
+    assert {name for name in imported if required.isdisjoint(map(canonicalize_name, sources[name]))} == set()
