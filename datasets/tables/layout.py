@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import accumulate, chain, islice, zip_longest
+from itertools import chain, islice, zip_longest
 from pathlib import PurePosixPath
 from statistics import median
 
@@ -152,7 +152,9 @@ def _heads_numbers(head: list[Line], at: int, usual: float) -> bool:
 def _join_groups_above(headings: list[str], above: list[str]) -> None:
     """`Brix` over `1`, `2`, `3`, or `Day 0` and `Day 7` each over a `Brix`. A title is no group."""
     above = (above + [""] * len(headings))[: len(headings)]
-    spans: list[str] = list(accumulate(above, lambda earlier, over: over or earlier))
+    spans = above.copy()
+    for index in range(1, len(spans)):
+        spans[index] = spans[index] or spans[index - 1]
     parted = {
         fold(one) for one, span in zip(headings, spans, strict=True) if span != spans[headings.index(one)]
     }

@@ -54,7 +54,7 @@ def check_repeats(grid: Grid, columns: list[Column], codes: list[str]) -> None:
             raise InputError(
                 "codes_repeat",
                 f"In {grid.name}, rows with one code differ in {column.text}, so they seem to be different "
-                f"fruit. Make the code of both columns with `columns` {json.dumps(both, ensure_ascii=False)}"
+                f"fruit. Mark both as the sample code with `columns` {json.dumps(both, ensure_ascii=False)}"
                 f". If they are one fruit, set the kind of {column.text}, or ignore it.",
             )
     if not any(column.role in ("view", "timepoint", "judge") for column in columns):

@@ -58,10 +58,10 @@ def _difference(first: _Typical, other: _Typical) -> str:
     pair = pair[:, (np.isfinite(pair) & (pair != 0)).all(axis=0)]  # some instruments pad with zeros
     if not pair.size:
         return ""
-    levels = np.array([np.median(np.abs(spectrum)) for spectrum in pair])
+    levels = np.median(np.abs(pair), axis=1)
     if levels.max() > _MOST_LEVEL_RATIO * levels.min():
         return f"lie near {levels[1]:.3g} and {levels[0]:.3g}, as percent or counts do beside fractions"
     have_shapes = pair.shape[1] >= _FEWEST_BANDS and (pair.std(axis=1) > 0.02 * levels).all()
-    if have_shapes and np.corrcoef(pair)[0, 1] < _MIRRORED:
+    if have_shapes and np.corrcoef(pair[0], pair[1])[0, 1] < _MIRRORED:
         return "mirror each other, as absorbance and reflectance do"
     return ""
