@@ -5825,6 +5825,12 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Check'
+        warnings:
+          type: array
+          items:
+            $ref: '#/components/schemas/Check'
+          readOnly: true
+          description: Reasons to doubt the figures.
         labels_changed:
           type: array
           items:
@@ -5857,6 +5863,7 @@ components:
       - target_kind
       - url
       - version
+      - warnings
     Error:
       type: object
       required:

@@ -6,32 +6,21 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from datasets.problems import InputError
 from mlmodels.cases import Case, Progress
 from mlmodels.evaluation import answer_cases
 from mlmodels.intervals import half_width, with_crossed_intervals
 from mlmodels.manifest import Correction
 from mlmodels.model import Model
 from mlmodels.report import Report
+from mlmodels.split_rule import require_correctable
 
-MIN_SAMPLES = 5
 _MOST_FOLDS = 20
 _SLOPE_DOUBT = 0.3  # how far from 1 a slope is expected to lie, before any fruit is seen
 
 
 def correct(model: Model, cases: Sequence[Case], progress: Progress) -> tuple[Model, Report]:
     """Each fruit is tested on a line fitted without it. The new model's line is then fitted on them all."""
-    if model.manifest.classes:
-        raise InputError(
-            "unsupported_target",
-            f"Slope and bias correct a number, and {model.manifest.target.name} is a class. "
-            "Add the new fruit to the dataset and train again.",
-        )
-    if (count := len({case.sample for case in cases})) < MIN_SAMPLES:
-        raise InputError(
-            "too_few_labels",
-            f"A correction needs at least {MIN_SAMPLES} labelled fruit, and there are {count}. Label more.",
-        )
+    require_correctable(model.manifest.target, len({case.sample for case in cases}))
     inputs, before = answer_cases(model.amended(correction=None), cases, progress)
     answers, labels, samples = np.array([one.value for one in before]), inputs.targets([]), inputs.samples
 

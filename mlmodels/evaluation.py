@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from datasets.problems import Check, InputError
+from datasets.problems import InputError
 from mlmodels.cases import Case, Progress
 from mlmodels.chemometrics.rows import part
 from mlmodels.inputs import Inputs
@@ -22,13 +22,6 @@ def evaluate(model: Model, cases: Sequence[Case], progress: Progress) -> Report:
     inputs, results = answer_cases(model, cases, progress)
     report = Report.of(model.manifest, inputs.cases, results)
     report.warnings = [*inputs.warnings, *report.warnings]
-    classes = model.manifest.classes
-    if classes and (unknown := sorted({str(result.label) for result in results} - set(classes))):
-        detail = (
-            f"The model never learned {', '.join(unknown[:10])}, so those fruit count as wrong. "
-            f"Its classes are {', '.join(classes)}."
-        )
-        report.warnings.append(Check("unknown_classes", detail))
     return report
 
 

@@ -6,6 +6,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from mlmodels.device import best_device
 from mlmodels.inputs import Inputs
 from mlmodels.model import Model
 from mlmodels.report import MeanSpectra
@@ -58,13 +59,25 @@ def spectra_before(model: Model, inputs: Inputs) -> MeanSpectra:
 
 def spectra_after(model: Model, inputs: Inputs) -> MeanSpectra | None:
     if inputs.squares is None:
-        return None
+        return _corrected_spectra(model, inputs)
 
     def mean(group: Inputs) -> NDArray[np.floating]:
         spectra = [model.predictor.preprocessed(square) for square in group.some(_PROBES).squares or ()]
         return torch.stack(spectra).mean(0).cpu().numpy()
 
     return _group_means(model, inputs, mean)
+
+
+def _corrected_spectra(model: Model, inputs: Inputs) -> MeanSpectra | None:
+    if not (count := model.predictor.findings.get("correcting_layers")):
+        return None
+    layers = model.predictor.branches[0][:count]
+
+    def mean(group: Inputs) -> NDArray[np.floating]:
+        spectra = torch.from_numpy(group.spectra).to(best_device(), torch.float64)
+        return np.asarray(layers(spectra).mean(0).cpu())
+
+    return _group_means(model, inputs, mean).model_copy(update={"bands": layers[0].bands.tolist()})
 
 
 def _group_means(model: Model, inputs: Inputs, mean: Callable[[Inputs], NDArray[np.floating]]) -> MeanSpectra:

@@ -17,6 +17,7 @@ MOST_GROUPS = 30  # more than this is a code or a measurement, not a group
 
 
 class MeanSpectra(BaseModel):
+    bands: list[int] | None = None  # from 0; null for all of them
     overall: list[float]
     groups: dict[str, list[float]]  # by class, or by third of a number's range
 
@@ -78,6 +79,7 @@ class Report(BaseModel):
                 "metrics": Metrics.of(score(training), score(parts["validation"]), score(parts["test"])),
                 "cases": results,
                 "by_attribute": by_attribute,
+                "warnings": _unknown_classes(manifest.classes, results),
             }
         )
 
@@ -110,6 +112,16 @@ class Report(BaseModel):
 
 def validation_results(results: Sequence[CaseResult]) -> list[CaseResult]:
     return [result for result in results if result.side not in ("train", "test")]
+
+
+def _unknown_classes(classes: Sequence[str], results: Sequence[CaseResult]) -> list[Check]:
+    if not classes or not (unknown := sorted({str(result.label) for result in results} - set(classes))):
+        return []
+    detail = (
+        f"The model never learned {', '.join(unknown[:10])}, so those fruit count as wrong. "
+        f"Its classes are {', '.join(classes)}."
+    )
+    return [Check("unknown_classes", detail)]
 
 
 def _groups(cases: Sequence[Case], results: Sequence[CaseResult]) -> dict[str, dict[str, list[CaseResult]]]:

@@ -5,13 +5,15 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from datasets.problems import InputError
 from mlmodels.cases import Target
+from mlmodels.registry.spellings import plain
 
 MIN_TRAINING_SAMPLES = 6
 MIN_CLASS_SAMPLES = 3
+MIN_CORRECTION_SAMPLES = 5
 MAX_CLASSES = 50
 MAX_FOLDS = 30
 
@@ -34,6 +36,11 @@ class SplitRule(BaseModel):
     )
     test_samples: list[str] = Field([], description="For kind listed: the codes of the test fruit.")
     fold_attribute: str | None = Field(None, description="Make each value of this attribute a fold.")
+
+    @field_validator("kind", mode="before")
+    @classmethod
+    def _as_people_write_it(cls, kind: object) -> object:
+        return plain(kind) if isinstance(kind, str) else kind
 
     @model_validator(mode="after")
     def _parts_agree(self) -> Self:
@@ -65,6 +72,20 @@ STUDY_RULES = {
     "5:1": SplitRule(test_fraction=1 / 6),
     "6:2:2": SplitRule(test_fraction=0.2, validation_fraction=0.2),
 }
+
+
+def require_correctable(target: Target, samples: int = MIN_CORRECTION_SAMPLES) -> None:
+    if target.kind != "number":
+        raise InputError(
+            "unsupported_target",
+            f"Slope and bias correct a number, and {target.name} is a class. "
+            "Add the new fruit to the model's dataset and train again.",
+        )
+    if samples < MIN_CORRECTION_SAMPLES:
+        raise InputError(
+            "too_few_labels",
+            f"A correction needs at least {MIN_CORRECTION_SAMPLES} labelled fruit, not {samples}. Use more.",
+        )
 
 
 def require_trainable(

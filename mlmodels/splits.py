@@ -71,7 +71,12 @@ def _test_samples(
         return [sample for group in groups for sample in _not_spanning(rule, target, samples, group, sides)]
     if rule.attribute:
         values = _attribute_values(rule.attribute, samples)
-        wanted, owner = rule.test_values, f"the {rule.attribute}"
+        known = set(values.values())
+        spelt = {_loosely(value): value for value in sorted(known)}
+        wanted = [
+            value if value in known else spelt.get(_loosely(value), value) for value in rule.test_values
+        ]
+        owner = f"the {rule.attribute}"
     else:
         values = {sample: sample for sample in samples}
         wanted, owner = rule.test_samples, "the code"
@@ -85,6 +90,11 @@ def _test_samples(
         )
     chosen = set(wanted)
     return [sample for sample, value in values.items() if value in chosen and sample not in sides]
+
+
+def _loosely(value: str) -> str:
+    """A script's 2026.0 is the season 2026, and its `a` is batch A."""
+    return value.casefold().removesuffix(".0")
 
 
 def _draw(

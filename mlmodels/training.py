@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from datasets.problems import Check, InputError
 from mlmodels import bundle, insights
@@ -68,9 +69,10 @@ def train(
 
     report = Report.of(model.manifest, inputs.cases, results, seen)
     report.findings = dict(model.predictor.findings)
+    report.findings.pop("correcting_layers", None)
     own_curves = report.findings.pop("curves", {})
     report.curves = curves or own_curves
-    report.warnings = [*warnings, *inputs.warnings, *report.warnings]
+    report.warnings = [*warnings, *inputs.warnings, *_copies(inputs, sides), *report.warnings]
     report.importance = insights.importance(model, known)
     report.spectra_before = insights.spectra_before(model, known)
     report.spectra_after = insights.spectra_after(model, known)
@@ -78,6 +80,22 @@ def train(
     report.size_bytes = len(bundle.weights(model.predictor, model.domain))
     progress(1, "Done")
     return model.amended(metrics=report.metrics), report
+
+
+def _copies(inputs: Inputs, sides: NDArray[np.str_]) -> list[Check]:
+    """One measurement under two codes is one fruit on two sides, which no split by sample can see."""
+    first: dict[int, int] = {}
+    pairs = {
+        (inputs.cases[original].sample, inputs.cases[row].sample)
+        for row, spectrum in enumerate(inputs.spectra)
+        if sides[original := first.setdefault(hash(spectrum.tobytes()), row)] != sides[row]
+    }
+    detail = (
+        f"{len({code for pair in pairs for code in pair}):,} fruit have the very same spectrum as a fruit on "
+        f"another side of the split ({'; '.join(map(' and '.join, sorted(pairs)[:3]))}), so the figures may "
+        "flatter. Merge or exclude the copies, and train again."
+    )
+    return [Check("copied_spectra", detail)] if pairs else []
 
 
 @dataclass(frozen=True)

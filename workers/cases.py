@@ -1,15 +1,14 @@
 """A frozen training set as the cases that methods learn from. Pixels stay on disk until needed."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 
 from django.db import transaction
-from django.db.models import OuterRef, Subquery, TextField, Value
-from django.db.models.functions import Coalesce
 
 from datasets.fruit import Crop
-from inspection.models import BandSet, Calibration, Observation, SplitSide, TrainingSet
+from inspection.models import BandSet, Calibration, Observation, SplitSide, TrainingCase, TrainingSet
 from inspection.services.datasets import lock
 from inspection.services.pixels import open_calibrated
 from inspection.services.splits import rule_of
@@ -17,6 +16,8 @@ from inspection.services.training_sets import target_of
 from mlmodels import cases
 from mlmodels.splits import assign_sides
 from workers.groups import groups_of
+
+_BATCH = 2000
 
 
 def cases_of(training_set: TrainingSet) -> list[cases.Case]:
@@ -87,11 +88,19 @@ def _give_sides(training_set: TrainingSet, found: Sequence[cases.Case]) -> None:
         SplitSide.objects.bulk_create(
             SplitSide(split=split, sample_id=ids[code], side=side) for code, side in new.items() if ids[code]
         )
-        present = Observation.objects.filter(pk=OuterRef("observation")).values("sample__code")
-        training_set.cases.update(
-            sample_code=Coalesce(Subquery(present), "sample_code", output_field=TextField())
-        )
-        given = split.sides.filter(sample__observations=OuterRef("observation")).values("side")
-        training_set.cases.update(side=Coalesce(Subquery(given), Value("")))
-        for code in {code for code, sample in samples.values() if sample is None}:  # unnamed since
-            training_set.cases.filter(sample_code=code).update(side=sides[code])
+        _record(training_set, {pk: (code, sides[code]) for pk, (code, _) in samples.items()})
+
+
+def _record(training_set: TrainingSet, places: Mapping[int, tuple[str, str]]) -> None:
+    """Each observation's code and side, by key: a join of fresh rows can take PostgreSQL many minutes."""
+    rows, by_side = TrainingCase.objects, defaultdict(list)
+    for pk, observation, frozen_code in list(
+        training_set.cases.values_list("pk", "observation", "sample_code")
+    ):
+        code, side = places[observation]
+        by_side[side].append(pk)
+        if code != frozen_code:
+            rows.filter(pk=pk).update(sample_code=code)
+    for side, pks in by_side.items():
+        for start in range(0, len(pks), _BATCH):
+            rows.filter(pk__in=pks[start : start + _BATCH]).update(side=side)

@@ -1,9 +1,11 @@
 """Training, looking at, promoting and downloading models."""
 
+from dataclasses import asdict
+
 from django.http import HttpResponseBase
 from django_filters import rest_framework as filters
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -16,6 +18,7 @@ from inspection.api.reports import MetricsField
 from inspection.models import Model, Role, Status
 from inspection.models.dataset import validate_url_name
 from inspection.services import training
+from inspection.services.reports import StoredReport
 from inspection.services.training_sets import changed_labels
 from inspection.web.downloads import file_response
 
@@ -91,6 +94,7 @@ class WholeModelSerializer(ModelSerializer):
     accepts = JsonObject(source="manifest.accepts", allow_null=True)
     correction = JsonObject(source="manifest.correction", allow_null=True)
     left_out = CheckSerializer(many=True, source="training_set.left_out")
+    warnings = serializers.SerializerMethodField(help_text="Reasons to doubt the figures.")
     labels_changed = serializers.SerializerMethodField(
         help_text="Samples whose label has changed since training."
     )
@@ -102,12 +106,20 @@ class WholeModelSerializer(ModelSerializer):
             "accepts",
             "correction",
             "left_out",
+            "warnings",
             "labels_changed",
         ]
 
+    @extend_schema_field(CheckSerializer(many=True))
+    def get_warnings(self, model: Model) -> list[dict[str, str]]:
+        return list(map(asdict, StoredReport(model).summary.warnings)) if self._shows_fruit(model) else []
+
     def get_labels_changed(self, model: Model) -> list[str]:
-        shown = model.bundle_id and may(self.context["request"].user, model.training_set.dataset, Role.VIEWER)
-        return changed_labels(model.training_set) if shown else []
+        return changed_labels(model.training_set) if self._shows_fruit(model) else []
+
+    def _shows_fruit(self, model: Model) -> bool:
+        user = self.context["request"].user
+        return bool(model.report_id) and may(user, model.training_set.dataset, Role.VIEWER)
 
 
 class ModelFilter(filters.FilterSet):

@@ -9,6 +9,7 @@ class TrainingSet(models.Model):
     attribute = models.ForeignKey("Attribute", models.RESTRICT, related_name="+")
     split = models.ForeignKey("Split", models.RESTRICT, null=True, related_name="+")  # only for training
     scan_settings = models.JSONField()
+    fingerprint = models.CharField(max_length=64)  # of all that its labels followed from
     leaked = models.BooleanField(default=False)  # fruit on two sides turned out to be one fruit
     left_out = models.JSONField(default=list)  # a code and a detail for each reason
 

@@ -94,9 +94,10 @@ def changed_options(model: Model) -> dict[str, str]:
     """Those that someone set: the preset if it is not the default, and whatever differs from the preset."""
     preset = model.options["preset"]
     usual = method_named(model.method).parse_options({"preset": preset}).model_dump(mode="json")
+    given = {name: model.options.get(name, value) for name, value in usual.items()}  # PostgreSQL sorts keys
     return {
         name: value if isinstance(value, str) else json.dumps(value).removesuffix(".0")
-        for name, value in model.options.items()
+        for name, value in given.items()
         if value != (usual | {"preset": "default"}).get(name)
     }
 

@@ -8,14 +8,17 @@ from django.db.models import QuerySet
 
 from datasets.problems import InputError
 from inspection.access import visible_datasets
-from inspection.models import Dataset, Evaluation, Model, TrainingCase, TrainingSet
+from inspection.models import BandSet, Dataset, Evaluation, Model, TrainingCase, TrainingSet
 from inspection.services import jobs, truth
 from inspection.services.attributes import attribute_named
+from inspection.services.codes import samples_coded
 from inspection.services.datasets import lock
 from inspection.services.lookalikes import require_no_lookalikes
 from inspection.services.training import add_version, require_finished, wait_for_scans
 from inspection.services.training_sets import freeze, naming_the_left_out, target_of
+from mlmodels.accepts import Accepts
 from mlmodels.registry import method_named
+from mlmodels.split_rule import require_correctable
 
 MOST_LISTED = 1000
 
@@ -46,12 +49,7 @@ def correct_model(
 ) -> Model:
     """`samples` give the line and the other fruit test it. With none listed, all fruit give the line."""
     require_finished(model)
-    if target_of(model.training_set).kind != "number":
-        raise InputError(
-            "unsupported_target",
-            f"Slope and bias correct a number, and {model.ref} predicts a class. "
-            "Add the new fruit to its dataset and train again.",
-        )
+    require_correctable(target_of(model.training_set))
     wait_for_scans(dataset)
     original = model.corrects or model  # a new line replaces an earlier one
     with transaction.atomic():
@@ -60,7 +58,9 @@ def correct_model(
         require_no_lookalikes(dataset)
         training_set = _freeze_unseen(model, dataset, target, [original], user)
         with naming_the_left_out(training_set):
-            _cases_of_samples(training_set, samples).update(side="train")
+            fitted = _cases_of_samples(training_set, samples)
+            require_correctable(target_of(training_set), fitted.values("sample_code").distinct().count())
+        fitted.update(side="train")
         return add_version(
             name=model.name,
             training_set=training_set,
@@ -96,6 +96,9 @@ def _freeze_unseen(
     with naming_the_left_out(training_set):
         if not training_set.cases.exists():
             raise InputError("too_few_labels", f"{dataset} has no labelled fruit that is new to {model.ref}.")
+    accepts = Accepts.model_validate(model.manifest["accepts"])
+    for bands in BandSet.objects.filter(pk__in=training_set.cases.values("observation__band_set")):
+        accepts.align(f"Dataset {dataset}", bands.count, bands.array)  # refused now, it leaves no version
     return training_set
 
 
@@ -118,6 +121,8 @@ def _learned_samples(models: Sequence[Model], dataset: Dataset) -> set[int]:
 def _cases_of_samples(training_set: TrainingSet, codes: Sequence[str]) -> QuerySet[TrainingCase]:
     if not codes:
         return training_set.cases.all()
+    known = samples_coded(training_set.dataset, codes)
+    codes = [known[code].code if code in known else code for code in codes]
     cases = training_set.cases.filter(sample_code__in=codes)
     if missing := sorted(set(codes) - set(cases.values_list("sample_code", flat=True))):
         raise InputError(

@@ -1,5 +1,6 @@
 """Freezes a dataset's cases and labels, so that a model can always be traced to what it learned from."""
 
+import hashlib
 from collections.abc import Iterator, Sequence, Set
 from contextlib import contextmanager
 from dataclasses import asdict
@@ -7,7 +8,7 @@ from dataclasses import asdict
 from django.db.models import Q, QuerySet
 
 from datasets.problems import Check, InputError
-from inspection.models import Attribute, Dataset, Observation, Split, TrainingCase, TrainingSet
+from inspection.models import Attribute, Dataset, Label, Observation, Split, TrainingCase, TrainingSet
 from inspection.services import truth
 from inspection.services.scales import require_one_scale
 from mlmodels.cases import Target
@@ -28,6 +29,7 @@ def freeze(
     """
     dataset = attribute.dataset
     observations, left_out = _usable(dataset, needs_pixels=needs_pixels)
+    records = _records(attribute)  # first, so that a change between the two reads counts as one
     labels = truth.labels_for(observations, attribute)
     training_set = TrainingSet.objects.create(
         dataset=dataset,
@@ -40,7 +42,10 @@ def freeze(
     if unlabelled := len(rows) - len(labels):
         left_out.append(Check("unlabelled", f"{unlabelled:,} left out that have no label for {attribute}."))
     if known := learned & {sample for pk, sample, _ in rows if pk in labels}:
-        left_out.append(Check("learned", f"{len(known):,} fruit left out that the model learned from."))
+        detail = (
+            f"{len(known):,} fruit left out that the model learned from, or that have the very same spectrum."
+        )
+        left_out.append(Check("learned", detail))
     side = "" if split else "test"
     for start in range(0, len(rows), _BATCH):  # bulk_create would hold every row at once
         TrainingCase.objects.bulk_create(
@@ -52,7 +57,8 @@ def freeze(
         )
     require_one_scale(observations_of(training_set))
     training_set.left_out = [asdict(reason) for reason in left_out]
-    training_set.save(update_fields=["left_out"])
+    training_set.fingerprint = _fingerprint(training_set, records)
+    training_set.save(update_fields=["left_out", "fingerprint"])
     return training_set
 
 
@@ -97,6 +103,20 @@ def observations_of(training_set: TrainingSet) -> QuerySet[Observation]:
 
 def changed_labels(training_set: TrainingSet) -> list[str]:
     """The codes of the samples whose label is no longer what the model learned."""
+    if _fingerprint(training_set, _records(training_set.attribute)) == training_set.fingerprint:
+        return []
     now = truth.labels_for(observations_of(training_set), training_set.attribute)
     frozen = training_set.cases.values_list("observation", "sample_code", "label")
     return sorted({code for pk, code, label in frozen.iterator() if now.get(pk) != label})
+
+
+def _records(attribute: Attribute) -> str:
+    """Readings never change, save by an edit of their attribute, so they need not be read."""
+    labels = Label.objects.filter(attribute=attribute).in_force().order_by("pk")
+    places = list(labels.values_list("pk", "sample", "view", "timepoint"))
+    return repr((attribute.kind, attribute.factor, attribute.edits.count(), places))
+
+
+def _fingerprint(training_set: TrainingSet, records: str) -> str:
+    seen = observations_of(training_set).order_by("pk").values_list("sample", "view", "timepoint")
+    return hashlib.sha256(f"{records}{list(seen)}".encode()).hexdigest()

@@ -7,6 +7,7 @@ How to draw each key of `Findings`:
 - `spa`: `rmsecv` against `band_counts`, with the point `chosen` marked.
 - `rmsecv_by_components`: a line from one component up, with `settings["components"]` marked.
 - `curves`: loss and accuracy against `epochs`. Training moves them to the report's own `curves`.
+- `correcting_layers`: the mean spectra after them. Training draws those, and drops the key.
 - `members`: a table of what `auto` averages, heaviest first. The weights add up to 1.
 - `preprocessing`, `settings`, `reads_only_selected_bands`: text.
 
@@ -42,6 +43,7 @@ class Member(TypedDict):
 
 class Findings(TypedDict, total=False):
     preprocessing: str  # in words; for `auto`, that of its heaviest member
+    correcting_layers: int  # how many of the first layers filter or correct the spectra
     settings: dict[str, float]  # what tuning chose: components, c, gamma, epochs, ...
     selected_bands: list[int]  # from 0, into the bands that `fit` was given
     selected_nm: list[float]

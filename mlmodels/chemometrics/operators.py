@@ -13,13 +13,12 @@ Indices = NDArray[np.int64]
 
 def band_range(wavelengths: Floats, low: float | None, high: float | None) -> Indices:
     """The bands from `low` to `high` nm, both included. None leaves that end open."""
-    low = -math.inf if low is None else low
-    high = math.inf if high is None else high
-    bands = np.flatnonzero((wavelengths >= low) & (wavelengths <= high))
+    bands = np.flatnonzero(wavelengths.clip(low, high) == wavelengths)
     if not len(bands):
+        ends = [f"{side} {end:g} nm" for side, end in (("above", low), ("below", high)) if end is not None]
         raise InputError(
             "empty_band_range",
-            f"No band lies between {low:g} and {high:g} nm. These spectra run from {wavelengths.min():g} "
+            f"No band lies {' and '.join(ends)}. These spectra run from {wavelengths.min():g} "
             f"to {wavelengths.max():g} nm; choose a range inside that.",
         )
     return bands

@@ -8,6 +8,7 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
+from datasets.problems import InputError
 from mlmodels.cases import Progress
 from mlmodels.chemometrics.band_selection import select_bands
 from mlmodels.chemometrics.correction import (
@@ -30,6 +31,7 @@ MOST_COMPONENTS = 20
 
 _DERIVATIVES = {"smooth": 0, "first_derivative": 1, "second_derivative": 2}
 _WINDOW_SHARES = (0.04, 0.05, 0.1)  # by derivative
+_FEWEST_BANDS = 3  # on fewer, SNV or a second derivative makes every spectrum the same
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,6 +84,8 @@ class Preprocessed:
         options, correction = self._options, self._correction
         chain = correction.fit(rows)
         findings = Findings(preprocessing=correction.describe(rows.wavelengths_nm))
+        if len(chain) > 1:  # the first layer only picks the range
+            findings["correcting_layers"] = len(chain)
         if options.selection != "none":
             kept, selection = select_bands(rows, chain, correction.bands, options, progress)
             chain.append(Pick(bands=kept))
@@ -144,9 +148,15 @@ def _corrections(rows: Rows, options: PreprocessingOptions) -> Iterator[Correcti
         scatters = [options.scatter]
     if options.filter != "auto":
         derivatives = [_DERIVATIVES.get(options.filter)]
+    if len(bands) < _FEWEST_BANDS and (scatters != ["none"] or derivatives != [None]):
+        raise InputError(
+            "too_few_bands",
+            f"Scatter correction and filters need {_FEWEST_BANDS} bands, and the range holds {len(bands)}. "
+            "Widen it, or set scatter and filter to none.",
+        )
     for derivative, scatter in product(derivatives, scatters):
         smoothing = None
         if derivative is not None:
-            window = options.window or odd_window(_WINDOW_SHARES[derivative], len(bands))
+            window = min(options.window or odd_window(_WINDOW_SHARES[derivative], len(bands)), len(bands))
             smoothing = Filter(derivative, window, options.polynomial_order, len(bands), wavelengths)
         yield Correction(bands, options.absorbance, scatter, smoothing, options.scatter_first)

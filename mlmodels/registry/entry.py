@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 
 from datasets.problems import InputError
 from mlmodels.cases import TargetKind
+from mlmodels.registry.spellings import choices_of, respelled
 
 Takes = Literal["spectra", "crops"]
 HeatmapKind = Literal["score_cam", "pixel_map"]
@@ -20,6 +21,7 @@ class Options(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
     PAPER: ClassVar[Mapping[str, object]] = {}
+    ADVICE: ClassVar[str] = ""  # ends a refusal
 
     preset: Literal["default", "paper"] = Field(
         "default", description="Brixel's own settings or the study's. Any option that you set overrides it."
@@ -51,16 +53,18 @@ class Method:
     implementation: str  # the module with `fit` and `build`
 
     def parse_options(self, given: Mapping[str, object]) -> Options:
+        fields = self.options.model_fields
         try:
-            return self.options.model_validate(dict(given))
-        except ValidationError as error:
-            faults = "; ".join(
-                f"{'.'.join(map(str, fault['loc'])) or 'options'}: {fault['msg']}" for fault in error.errors()
+            return self.options.model_validate(respelled(given, fields))
+        except ValueError as error:
+            listed = ", ".join(
+                f"{name} ({', '.join(choices)})" if (choices := choices_of(field)) else name
+                for name, field in fields.items()
             )
             raise InputError(
                 "bad_options",
-                f"{self.name} cannot use these options ({faults}). "
-                f"Its options are {', '.join(self.options.model_fields)}.",
+                f"{self.name} cannot use these options ({_faults(error)}). Its options are {listed}. "
+                f"{self.options.ADVICE}".strip(),
             ) from error
 
     def require_target(self, kind: TargetKind) -> None:
@@ -86,3 +90,14 @@ class Method:
     def load(self) -> ModuleType:
         """Imports torch, so the web process never calls it."""
         return importlib.import_module(self.implementation)
+
+
+def _faults(error: ValueError) -> str:
+    if not isinstance(error, ValidationError):
+        return str(error)
+    return "; ".join(
+        f"it has no {fault['loc'][0]}"
+        if fault["type"] == "extra_forbidden"
+        else ": ".join([*map(str, fault["loc"]), fault["msg"].removeprefix("Value error, ")])
+        for fault in error.errors()
+    )

@@ -73,9 +73,17 @@ class PreprocessingOptions(BandOptions):
             raise ValueError("window must be odd, and larger than polynomial_order")
         return self
 
+    @model_validator(mode="after")
+    def _nothing_is_set_in_vain(self) -> Self:
+        if self.window is not None and self.filter == "none":
+            raise ValueError("window is the width of a filter, so set filter too")
+        if self.projection_components is not None and self.projection == "none":
+            raise ValueError("projection_components needs a projection, such as pca")
+        return self
+
 
 class AutoOptions(BandOptions):
-    pass
+    ADVICE = "It finds its own scatter correction and filter. To set them, choose a method such as pls."
 
 
 class PlsOptions(PreprocessingOptions):

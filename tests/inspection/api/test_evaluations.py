@@ -37,7 +37,7 @@ def test_fruit_that_the_model_learned_are_left_out_even_as_copies(api, model):
 
 
 def test_a_correction_is_tested_on_other_fruit_and_waits_to_be_promoted(api, model):
-    corrected = created(post(api, "models/sugar/corrections", dataset="autumn", samples=TEN))
+    corrected = created(post(api, "models/sugar/corrections", dataset="autumn", samples=["F00", *TEN[1:]]))
 
     assert (corrected["ref"], corrected["corrects"], corrected["live"]) == ("sugar@2", "sugar@1", False)
     assert corrected["correction"]["slope"] == pytest.approx(1 / 1.2, abs=0.03)
@@ -65,6 +65,8 @@ def test_what_cannot_be_scored_or_corrected_is_refused_with_the_cause(api, model
     assert code("sugar/corrections", dataset="autumn", samples=["f01", "f99"]) == "unknown_samples"
     assert code("sugar/corrections", dataset="autumn", samples=TEN[:3]) == "too_few_labels"
     assert code("taste/corrections", dataset="autumn") == "unsupported_target"
+    assert code("sugar/corrections", dataset="visible") == "wrong_bands"
+    assert api.get("/api/v1/models/", {"name": "sugar"}).json()["count"] == 1
 
 
 def test_the_other_datasets_fruit_stay_hidden_from_those_outside_it(api, api_of, model):

@@ -5,7 +5,8 @@ from django.contrib.auth.models import User
 
 import mlmodels
 from datasets.simulator import simulate_tray
-from inspection.models import Model, Sample, Split, TrainingSet
+from inspection.models import Attribute, Model, Observation, Sample, Split, TrainingSet
+from inspection.services.attributes import change_attribute
 from inspection.services.samples import merge_samples
 from tests.inspection.orchard import created, post, refused, sides, spectra_table, stock, train, trained
 from tests.inspection.sheets import ROOT, downloaded, imported
@@ -54,13 +55,15 @@ def test_every_kind_of_split_gives_the_sides_that_it_names(api):
         assert len(found) == (model["metrics"]["test"] or {"samples": 0})["samples"]
         return found
 
-    assert len(tested(kind="kennard_stone")) == 9
+    assert len(tested(kind="Kennard-Stone")) == 9
     assert len(tested(kind="spxy", test_fraction=0.5)) == 18
-    assert tested(kind="attribute", attribute="Batch", test_values=["C"]) == batch_c
-    assert tested(kind="listed", test_samples=["f01", "f02", "f07"]) == {"f01", "f02", "f07"}
+    assert tested(kind="attribute", attribute="Batch", test_values=["c"]) == batch_c
+    assert tested(kind="listed", test_samples=["F01", "f02", "f07"]) == {"f01", "f02", "f07"}
     assert tested(test_fraction=0) == set()
     study = trained(api, split={"test_fraction": 0.25, "validation_fraction": 0.25})
     assert Counter(sides(api, study).values()) == {"train": 18, "fold-1": 9, "test": 9}
+    assert trained(api, split="2:1:1")["split"] == study["split"]
+    assert trained(api, split="spxy")["metrics"]["test"]["samples"] == 9
     by_batch = sides(api, trained(api, split={"kind": "attribute", "attribute": "batch"}))
     assert Counter(by_batch.values()) == {"fold-1": 12, "fold-2": 12, "fold-3": 12}
     assert {code for code, side in by_batch.items() if side == "fold-3"} == batch_c
@@ -99,6 +102,12 @@ def test_a_rule_is_followed_even_where_the_dataset_has_another_default(api):
         ({"options": {"component": 3}}, "bad_options", "components"),
         ({"split": "spring"}, "unknown_split", "default"),
         ({"split": {"kind": "attribute", "attribute": "season"}}, "bad_split", "batch"),
+        (
+            {"split": {"kind": "listed", "test_samples": ["f01", "f2"]}},
+            "unknown_test_values",
+            "no sample f2.",
+        ),
+        ({"split": 5}, "invalid_split", "or a rule"),
         ({"split": {"test_fraction": 0.9}}, "too_few_labels", "leaves 4"),
     ],
 )
@@ -138,6 +147,31 @@ def test_a_model_says_when_its_labels_change_and_when_its_split_leaked(api, user
 
     model = api.get(model["url"]).json()
     assert (model["labels_changed"], model["leaked"]) == (["f03"], True)
+
+
+def test_every_way_of_changing_a_label_shows_until_it_is_taken_back(api, user):
+    stock(api)
+    model = trained(api)
+
+    def changed():
+        return api.get(model["url"]).json()["labels_changed"]
+
+    edit = imported(api, "sample,view,Brix\nf05,v0,7\n")
+    assert changed() == ["f05"]
+    api.post(f"{edit['url']}undo/")
+    assert changed() == []
+    Observation.objects.filter(sample__code="f07").update(view="v1")
+    assert changed() == ["f07"]
+    Observation.objects.update(view="v0")
+    change_attribute(attribute=Attribute.objects.get(name="Brix"), factor=2, user=user)
+    assert len(changed()) == 40
+
+
+def test_a_model_warns_of_a_table_that_was_imported_again_under_other_codes(api):
+    stock(api)
+    assert trained(api)["warnings"] == []
+    stock(api, table=spectra_table(prefix="again"))
+    assert [warning["code"] for warning in trained(api)["warnings"]] == ["copied_spectra"]
 
 
 def test_a_viewer_may_look_but_not_train_and_a_stranger_sees_nothing(api, api_of, dataset):
