@@ -11,6 +11,7 @@ from datasets.problems import Check, InputError
 from inspection.models import Attribute, Dataset, Label, Observation, Split, TrainingCase, TrainingSet
 from inspection.services import truth
 from inspection.services.scales import require_one_scale
+from inspection.services.planner import note_growth
 from mlmodels.cases import Target
 
 _BATCH = 2000
@@ -56,6 +57,7 @@ def freeze(
             if pk in labels and sample not in learned
         )
     require_one_scale(observations_of(training_set))
+    note_growth(len(labels), TrainingCase)
     training_set.left_out = [asdict(reason) for reason in left_out]
     training_set.fingerprint = _fingerprint(training_set, records)
     training_set.save(update_fields=["left_out", "fingerprint"])
