@@ -10,8 +10,8 @@ from django.db.models import Q, QuerySet
 from datasets.problems import Check, InputError
 from inspection.models import Attribute, Dataset, Label, Observation, Split, TrainingCase, TrainingSet
 from inspection.services import truth
-from inspection.services.scales import require_one_scale
 from inspection.services.planner import note_growth
+from inspection.services.scales import require_one_scale
 from mlmodels.cases import Target
 
 _BATCH = 2000

@@ -40,7 +40,7 @@ def ranking_plot(ranking: Ranking, names: Sequence[str], target: Target) -> Plot
         "differences",
         "Paired differences",
         "Each bar is the 95% interval of the gap to the best, on the same fruit. "
-        "One that reaches zero is too close to tell.",
+        "One that reaches zero, or rests on a few fruit, is too close to tell.",
         {
             "height": 32 * len(rows),
             "title": f"Validation, {ranking.samples:,} fruit",

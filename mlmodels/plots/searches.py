@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from mlmodels.plots.style import BLUE, HEIGHT, ORANGE, WIDTH, Plot, Spec, amount, layer, lines, with_unit
 from mlmodels.report import Report
 
+_FEW_POINTS = 8
 _FLATTERS = "The search minimised this error, so it flatters: quote the figures above."
 
 
@@ -18,10 +19,14 @@ def plots(report: Report) -> Iterator[Plot]:
             _trace(run | {"title": None}, kept, runs, cars["band_counts"], cars["chosen"]),
             _trace(run, error, runs, cars["rmsecv"], cars["chosen"]),
         ]
+        capped = " The runs with less error kept too many." * (
+            min(cars["rmsecv"]) < cars["rmsecv"][cars["chosen"]]
+        )
         yield Plot(
             "cars",
             "CARS trace",
-            f"Run {cars['chosen'] + 1} won, with {cars['band_counts'][cars['chosen']]} bands. {_FLATTERS}",
+            f"Run {cars['chosen'] + 1} won, with {cars['band_counts'][cars['chosen']]} bands.{capped} "
+            f"{_FLATTERS}",
             {
                 "vconcat": [panel | {"width": WIDTH, "height": HEIGHT // 2 - 10} for panel in panels],
                 "spacing": 8,
@@ -62,6 +67,8 @@ def plots(report: Report) -> Iterator[Plot]:
 
 
 def _trace(x: Spec, y: Spec, xs: Sequence[int], ys: Sequence[float], chosen: int) -> Spec:
+    if len(xs) < _FEW_POINTS:  # Vega would put ticks between whole numbers, and round their labels
+        x = x | {"axis": x["axis"] | {"values": list(xs)}}
     rows = [{"x": at, "y": value} for at, value in zip(xs, ys, strict=True)]
     points = [row | {"tip": "{x}: {y:.4g}".format(**row)} for row in rows]
     dot = {"type": "circle", "opacity": 1}

@@ -63,3 +63,11 @@ def test_a_range_with_too_few_bands_is_refused_in_plain_words(options, words):
     with pytest.raises(InputError) as refusal:
         fitted("pls", "number", orchard("number", 12), **options)
     assert words in refusal.value.detail
+
+
+def test_the_traces_of_a_capped_search_read_rightly():
+    trace = {"band_counts": [6, 5], "rmsecv": [1.0, 2.0], "chosen": 1}
+    report = trained("pls", "number")[1].model_copy(update={"findings": {"cars": trace, "spa": trace}})
+    plots = {plot.name: plot for plot in plots_of(report)}
+    assert "kept too many" in plots["cars"].caption
+    assert (plots["spa"].svg().count(">5<"), plots["spa"].svg().count(">6<")) == (1, 1)
