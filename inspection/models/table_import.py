@@ -17,6 +17,7 @@ class TableImport(Authored):
     job = models.OneToOneField("Job", models.PROTECT, related_name="+")
     report = models.JSONField(default=dict)
     restated = models.JSONField(default=dict)  # ids of the earlier rows that it holds too, and did not write
+    replaced = models.JSONField(default=list)  # ids of the observations that it corrected, and retired
     writer = models.UUIDField(null=True)  # the attempt that may write, so that one given up on cannot
     applied = models.BooleanField(default=False)
     undone_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")

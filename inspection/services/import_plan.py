@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from hashlib import blake2b
 from itertools import count
 from pathlib import PurePosixPath
-from typing import Any
+from typing import Any, NamedTuple
 
 from datasets.tables.cells import fold, narrowing_key, near_key
 from datasets.tables.grid import Row
@@ -23,7 +23,16 @@ MOST_LISTED = 1000
 OUTCOMES = ("new", "changed", "unchanged", "unmatched", "unreadable", "flagged")
 
 SetKey = tuple[str, str, str, str, str]  # code, attribute's key, view, timepoint, judge
-Stored = dict[bytes, list[tuple[str, str, str, int]]]  # by spectrum: codes, views, timepoints and ids
+Place = tuple[str, str, str]  # code, and the keys of view and timepoint
+
+
+class StoredSpectrum(NamedTuple):
+    pk: int
+    place: Place
+    source: int | None
+
+
+Stored = dict[bytes, list[StoredSpectrum]]  # by digest
 
 
 @dataclass
@@ -35,10 +44,11 @@ class Plan:
     new_codes: list[str] = field(default_factory=list)
     band_set: BandSet | None = None
     spectra: list[int] = field(default_factory=list)  # the rows whose spectra are new
-    labels: dict[SetKey, list[Value]] = field(default_factory=dict)  # the sets that are new or differ
+    labels: dict[SetKey, list[Value]] = field(default_factory=dict)  # the sets to write; an empty one clears
     outcomes: dict[str, dict[int, dict[str, Any]]] = field(default_factory=lambda: defaultdict(dict))
     same_labels: list[int] = field(default_factory=list)  # ids of stored ones that the table holds too
     same_spectra: list[int] = field(default_factory=list)
+    replaced: list[int] = field(default_factory=list)  # ids of the stored spectra that it corrects
 
     def restated(self) -> dict[str, list[int]]:
         """What this import inherits if an earlier one is undone. A mere repeat inherits nothing."""
@@ -47,6 +57,12 @@ class Plan:
 
     def note(self, outcome: str, at: int, **facts: Any) -> None:
         self.outcomes[outcome].setdefault(at, facts)
+
+    def note_change(self, at: int, what: str, old: list[Value], new: list[Value]) -> None:
+        self.note("changed", at, changes=[])
+        change = {"attribute": what, "old": old, "new": new}
+        if change not in (changes := self.outcomes["changed"][at]["changes"]):
+            changes.append(change)
 
     def report(self) -> dict[str, Any]:
         rows = self.table.grid.rows
@@ -62,7 +78,8 @@ class Plan:
             if (found := self.outcomes[outcome]) is not None and outcome != "unchanged"
         }
         counts = {outcome: len(self.outcomes[outcome]) for outcome in OUTCOMES}
-        written = {"samples": len(self.new_codes), "labels": len(self.labels), "spectra": len(self.spectra)}
+        labels = sum(map(bool, self.labels.values()))
+        written = {"samples": len(self.new_codes), "labels": labels, "spectra": len(self.spectra)}
         return {"counts": counts | written, **listed}
 
 
@@ -111,13 +128,12 @@ def _digests(plan: Plan) -> Iterator[tuple[int, bytes]]:
 def _stored_spectra(plan: Plan, codes: dict[int, str]) -> Stored:
     alike = Observation.objects.current().filter(dataset=plan.dataset, band_set=plan.band_set).order_by("pk")
     stored = defaultdict(list)
-    for pk, sample, view, timepoint, spectrum in alike.values_list(
-        "pk", "sample", "view", "timepoint", "spectrum"
+    for pk, sample, view, timepoint, source, spectrum in alike.values_list(
+        "pk", "sample", "view", "timepoint", "source", "spectrum"
     ).iterator():
         if sample in codes:
-            stored[_digest(spectrum)].append(
-                (codes[sample], narrowing_key(view), narrowing_key(timepoint), pk)
-            )
+            place = codes[sample], narrowing_key(view), narrowing_key(timepoint)
+            stored[_digest(spectrum)].append(StoredSpectrum(pk, place, source))
     return stored
 
 
@@ -127,7 +143,7 @@ def _invent_codes(plan: Plan, stored: Stored) -> None:
     taken = {code.rpartition("-")[0] for code in plan.dataset.samples.values_list("code", flat=True)}
     prefix = next(name for n in count(1) if (name := stem if n == 1 else f"{stem}({n})") not in taken)
     digits = len(str(len(plan.table.grid.rows)))
-    owners = {digest: places[0][0] for digest, places in stored.items()}
+    owners = {digest: alike[0].place[0] for digest, alike in stored.items()}
     for at, digest in _digests(plan):
         plan.codes[at] = owners.setdefault(digest, f"{prefix}-{at + 1:0{digits}}")
     example = next(iter(plan.codes.values()), "")
@@ -167,20 +183,33 @@ def _match_codes(plan: Plan, known: set[str], join_near: bool) -> None:
 def _plan_spectra(plan: Plan, stored: Stored) -> None:
     table = plan.table
     left = defaultdict(list)
-    for digest, places in stored.items():
-        for stored_place in places:
-            left[digest, *stored_place[:3]].append(stored_place[3])
-    owners = {digest: places[0][0] for digest, places in stored.items()}
-    measured = {place[:3] for places in stored.values() for place in places}
-    again = 0
+    for digest, alike in stored.items():
+        for one in alike:
+            left[digest, one.place].append(one)
+    repeated, fresh = [], []
     for at, digest in _digests(plan):
         place = (plan.codes[at], narrowing_key(table.views[at]), narrowing_key(table.timepoints[at]))
-        if same := left.get((digest, *place)):
-            plan.same_spectra.append(same.pop())
-            continue
-        plan.spectra.append(at)
-        plan.note("new", at)
-        again += place in measured
+        if same := left.get((digest, place)):
+            repeated.append(same.pop())
+        else:
+            fresh.append((at, digest, place))
+    plan.same_spectra, plan.spectra = [one.pk for one in repeated], [at for at, _, _ in fresh]
+    dropped = _dropped(plan.dataset, repeated, [one for alike in left.values() for one in alike])
+    replaced = {pk for place in {place for _, _, place in fresh} for pk in dropped.get(place, ())}
+    plan.replaced = sorted(replaced)
+
+    kept = [
+        (digest, one.place) for digest, alike in stored.items() for one in alike if one.pk not in replaced
+    ]
+    owners = {digest: place[0] for digest, place in reversed(kept)}
+    measured = {place for _, place in kept}
+    again = 0
+    for at, digest, place in fresh:
+        if place in dropped:
+            plan.note_change(at, "spectrum", [f"observation {pk}" for pk in dropped[place][:5]], ["this row"])
+        else:
+            plan.note("new", at)
+            again += place in measured
         if (owner := owners.setdefault(digest, place[0])) != place[0]:
             plan.note("flagged", at, detail=f"the very same spectrum as sample {owner}")
     if again:
@@ -188,6 +217,24 @@ def _plan_spectra(plan: Plan, stored: Stored) -> None:
             f"{again:,} spectra join samples that already have others. If they are meant to replace those, "
             "undo the earlier import."
         )
+
+
+def _dropped(
+    dataset: Dataset, repeated: list[StoredSpectrum], others: list[StoredSpectrum]
+) -> dict[Place, list[int]]:
+    """A table that repeats an import's spectra is its new version. These are the ones it no longer holds."""
+    sources, ids = {one.source for one in repeated}, {one.pk for one in repeated}
+    versions, held = set(), set()
+    for pk, restated in dataset.imports.filter(applied=True).values_list("pk", "restated") if ids else ():
+        inherited = restated.get("observations", [])
+        if pk in sources or not ids.isdisjoint(inherited):
+            versions.add(pk)
+            held.update(inherited)
+    dropped = defaultdict(list)
+    for one in others:
+        if one.source in versions or (one.source and one.pk in held):  # a scan's spectrum is never replaced
+            dropped[one.place].append(one.pk)
+    return dropped
 
 
 def _plan_labels(plan: Plan, existing: dict[int, str]) -> None:
@@ -224,7 +271,8 @@ def _plan_labels(plan: Plan, existing: dict[int, str]) -> None:
         if key[:4] not in read:
             sets[key], rows[key] = [value], [at]
 
-    unlike, beside = [], []
+    unlike = []
+    named = {key[:4] for key in sets if key[4]}
     for key, readings in sets.items():
         if plan.band_set and rows[key][0] != rows[key][-1]:  # a label is repeated beside each spectrum
             by_row = defaultdict(list)
@@ -236,44 +284,33 @@ def _plan_labels(plan: Plan, existing: dict[int, str]) -> None:
                 unlike.append(key)
         judged, attribute = old.get(key[:4], {}), plan.attributes[key[1]]
         before = judged[key[4]].readings if key[4] in judged else None
-        if readings == before or (
-            judged and not key[4] and _restates(Verdict(attribute, [*judged.values()]), readings)
-        ):
-            plan.same_labels += [
-                ids[*key[:4], judge] for judge in ([key[4]] if readings == before else judged)
-            ]
+        if readings == before:
+            plan.same_labels.append(ids[key])
             continue
-        if before is None and judged and (not key[4] or "" in judged):
-            beside.append(key)
+        if (
+            judged
+            and key[:4] not in named
+            and Verdict(attribute, [*judged.values()]).is_restated_by(readings)
+        ):
+            plan.same_labels += [ids[*key[:4], judge] for judge in judged]
+            continue
+        overruled = [] if key[4] else [judge for judge in judged if (*key[:4], judge) not in sets]
+        for judge in overruled:
+            plan.labels[*key[:4], judge] = []
         plan.labels[key] = readings
+        was = (before or []) + [value for judge in overruled for value in judged[judge].readings]
         for at in rows[key]:
-            if before is None:
-                plan.note("new", at)
+            if was:
+                plan.note_change(at, attribute.name, was, readings)
             else:
-                plan.note("changed", at, changes=[])
-                change = {"attribute": attribute.name, "old": before, "new": readings}
-                if change not in (changes := plan.outcomes["changed"][at]["changes"]):
-                    changes.append(change)
+                plan.note("new", at)
     for code, name, *_ in unlike[:1]:
         table.grid.notes.append(
             f"Rows with one code differ in their labels, as {code} does in {plan.attributes[name]}, and were "
             "averaged or voted on. If they show other sides or days, give the column that says so the role "
             "view or timepoint with `columns`. If they are other fruit, give them codes of their own."
         )
-    for code, name, *_ in beside[:1]:
-        table.grid.notes.append(
-            f"{code} has {plan.attributes[name]} both with and without a judge's name, and all of these "
-            "count. To correct a value instead, name the judge as before."
-        )
     _flag(plan, sets, rows, old)
-
-
-def _restates(verdict: Verdict, readings: list[Value]) -> bool:
-    """A lone value that equals the present mean or vote, as in an export of samples, corrects nothing."""
-    value, given = verdict.value, readings[0]
-    if len(readings) > 1 or not (isinstance(value, float) and isinstance(given, float)):
-        return readings == [value]
-    return abs(given * verdict.attribute.factor - value) <= 1e-12 * abs(value)
 
 
 def _flag(
@@ -285,7 +322,9 @@ def _flag(
     everything: dict[str, list[Any]] = defaultdict(list)
     for place, judged in old.items():
         everything[place[1]] += [
-            label.readings for judge, label in judged.items() if (*place, judge) not in sets
+            label.readings
+            for judge, label in judged.items()
+            if (*place, judge) not in sets and (*place, judge) not in plan.labels
         ]
     for key, readings in sets.items():
         everything[key[1]].append(readings)

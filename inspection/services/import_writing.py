@@ -15,7 +15,7 @@ from inspection.models.label import summarised
 from inspection.services.attributes import saved
 from inspection.services.datasets import lock
 from inspection.services.import_plan import Plan
-from inspection.services.imports import BATCH, discard
+from inspection.services.imports import BATCH, discard, in_batches
 from mlmodels.cases import Progress
 
 Item = TypeVar("Item")
@@ -124,7 +124,11 @@ def is_writer(row: TableImport) -> bool:
 
 def apply(row: TableImport, plan: Plan) -> None:
     """Call this in the transaction that finishes the job."""
-    TableImport.objects.filter(pk=row.pk).update(applied=True, restated=plan.restated())
+    TableImport.objects.filter(pk=row.pk).update(
+        applied=True, restated=plan.restated(), replaced=plan.replaced
+    )
+    for ids in in_batches(plan.replaced):
+        Observation.objects.filter(pk__in=ids).update(retired=True)
     for key, attribute in plan.attributes.items():
         usual = {name: getattr(attribute, name) for name in ("usual_low", "usual_high", "usual_spread")}
         row.dataset.attributes.filter(key=key).update(unit=plan.table.attributes[key].unit, **usual)

@@ -1,19 +1,21 @@
 """Starting and undoing imports, and clearing away what unapplied ones wrote."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet, RestrictedError
+from django.db.models import Exists, OuterRef, Q, QuerySet, RestrictedError, Subquery
 from django.utils import timezone
 
 from datasets.problems import InputError
+from datasets.tables.cells import narrowing_key
 from datasets.tables.options import TableOptions
 from inspection.errors import Conflict
 from inspection.models import Dataset, Label, Observation, Status, TableImport, TrainingCase
+from inspection.models.label import SAME_PLACE
 from inspection.services import jobs
 from inspection.services.datasets import lock
 from inspection.services.file_sets import keep_files, remove_files
@@ -66,17 +68,51 @@ def undo_import(*, table_import: TableImport, user: User) -> None:
             "not_applied", f"Import {table_import.pk} is not in force, so there is nothing to undo."
         )
     table_import.refresh_from_db()
+    _bring_back_spectra(table_import)
     _hand_over(table_import)
     jobs.enqueue(kind="tidy_imports", dataset=table_import.dataset, user=user)
 
 
+def in_batches(ids: list[int]) -> Iterator[list[int]]:
+    return (ids[start : start + BATCH] for start in range(0, len(ids), BATCH))
+
+
+def _later_than(undone: TableImport) -> QuerySet[TableImport]:
+    return undone.dataset.imports.filter(applied=True, pk__gt=undone.pk).order_by("pk")
+
+
+def _places(observations: QuerySet[Observation], ids: list[int]) -> dict[int, tuple[int, str, str]]:
+    listed = observations.values_list("pk", "sample", "view", "timepoint")
+    return {
+        pk: (sample, narrowing_key(view), narrowing_key(timepoint))
+        for some in in_batches(ids)
+        for pk, sample, view, timepoint in listed.filter(pk__in=some)
+    }
+
+
+def _bring_back_spectra(undone: TableImport) -> None:
+    """Except where a later sheet holds the correction too, or corrects it again: that one takes them over."""
+    waiting = _places(Observation.objects.filter(source__applied=True), undone.replaced)
+    for heir in _later_than(undone).defer("report") if waiting else ():
+        touched = heir.replaced + heir.restated.get("observations", [])
+        places = set(_places(undone.observations.all(), touched).values())
+        heir.replaced += [pk for pk, place in waiting.items() if place in places]
+        heir.save(update_fields=["replaced"])
+        waiting = {pk: place for pk, place in waiting.items() if place not in places}
+    for ids in in_batches(list(waiting)):
+        Observation.objects.filter(pk__in=ids).update(retired=False)
+
+
 def _hand_over(undone: TableImport) -> None:
     """Rows that a later sheet holds too were written only once, and now belong to that sheet."""
-    later = undone.dataset.imports.filter(applied=True, pk__gt=undone.pk).order_by("pk")
-    for heir, restated in later.values_list("pk", "restated"):
+    for heir, restated in _later_than(undone).values_list("pk", "restated"):
         for relation, ids in restated.items():
-            for start in range(0, len(ids), BATCH):
-                getattr(undone, relation).filter(pk__in=ids[start : start + BATCH]).update(source=heir)
+            for some in in_batches(ids):
+                getattr(undone, relation).filter(pk__in=some).update(source=heir)
+    # Judges whom it overruled stay so under a later value with no judge. It wrote its own value after these.
+    later = Label.objects.in_force().filter(**SAME_PLACE, judge="", count__gt=0, pk__gt=OuterRef("pk"))
+    first = Subquery(later.order_by("pk").values("source")[:1])
+    undone.labels.filter(Exists(later), count=0).update(source=first)
 
 
 def tidy(dataset: Dataset, still_wanted: Callable[[], None]) -> None:
@@ -95,12 +131,11 @@ def discard(table_import: TableImport, still_wanted: Callable[[], None] = lambda
     """Removes what an unapplied import wrote. Labels of an undone one stay as their samples' history."""
 
     def delete(rows: QuerySet[Any]) -> None:
-        found = list(rows.values_list("pk", flat=True))
-        for start in range(0, len(found), BATCH):
+        for ids in in_batches(list(rows.values_list("pk", flat=True))):
             still_wanted()
             with transaction.atomic():
                 lock(table_import.dataset)
-                rows.filter(pk__in=found[start : start + BATCH]).only("pk").delete()
+                rows.filter(pk__in=ids).only("pk").delete()
 
     if not table_import.undone_at:
         delete(table_import.labels.all())

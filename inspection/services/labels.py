@@ -16,7 +16,9 @@ from inspection.models.label import summarised
 from inspection.services.attributes import attribute_for, classes_of, readings_of, saved
 from inspection.services.codes import samples_coded
 from inspection.services.datasets import lock
-from inspection.services.verdicts import Value, recorded, refresh_usual
+from inspection.services.verdicts import Recorded, Value, Verdict, recorded, refresh_usual
+
+_Key = tuple[int, int, str, str, str]  # sample, attribute, view, timepoint, judge
 
 
 @dataclass(frozen=True)
@@ -63,10 +65,10 @@ def set_labels(*, dataset: Dataset, entries: Sequence[Entry], user: User) -> lis
     attributes = {name: attribute_for(dataset, name, values) for name, values in given.items()}
     classes = {attribute.key: commonest_spellings(classes_of(attribute)) for attribute in attributes.values()}
     samples = samples_coded(dataset, {entry.sample for entry in entries})
-    old = {label[:5]: label.readings for label in recorded(Label.objects.filter(sample__in=samples.values()))}
+    old = {label[:5]: label for label in recorded(Label.objects.filter(sample__in=samples.values()))}
     spellings = Spellings(key[2:] for key in old)
 
-    new: dict[tuple[int, int, str, str, str], list[Value]] = defaultdict(list)
+    new: dict[_Key, list[Value]] = defaultdict(list)
     for entry in entries:
         try:
             readings = readings_of(
@@ -82,14 +84,32 @@ def set_labels(*, dataset: Dataset, entries: Sequence[Entry], user: User) -> lis
                 samples[entry.sample] = _new_sample(dataset, entry.sample)
             place = spellings.of(entry.view, entry.timepoint, entry.judge)
             new[samples[entry.sample].pk, attribute.pk, *place] += readings
-    changed = Label.objects.bulk_create(
-        new_label(*key, readings, created_by=user)
-        for key, readings in new.items()
-        if readings != old.get(key, [])
-    )
+    changes = _changes(new, old, {attribute.pk: attribute for attribute in attributes.values()})
+    written = Label.objects.bulk_create(new_label(*key, own, created_by=user) for key, own in changes.items())
+    changed = [label for key, label in zip(changes, written, strict=True) if key in new]
     touched = {label.attribute_id for label in changed}
     refresh_usual({attribute for attribute in attributes.values() if attribute.pk in touched})
     return changed
+
+
+def _changes(
+    new: dict[_Key, list[Value]], old: dict[_Key, Recorded], attributes: dict[int, Attribute]
+) -> dict[_Key, list[Value]]:
+    """A value with no judge also clears those of the judges who are not given with it."""
+    places = defaultdict(list)
+    for label in old.values():
+        places[label[:4]].append(label)
+    changes: dict[_Key, list[Value]] = {}
+    for key, readings in new.items():
+        if readings == (old[key].readings if key in old else []):
+            continue
+        labels = places[key[:4]] if readings and not key[4] else []
+        if overruled := [label[:5] for label in labels if label[:5] not in new]:
+            if Verdict(attributes[key[1]], labels).is_restated_by(readings):
+                continue
+            changes |= {judged: [] for judged in overruled}
+        changes[key] = readings
+    return changes
 
 
 def new_label(

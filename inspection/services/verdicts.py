@@ -80,6 +80,13 @@ class Verdict:
         mean = fmean(fmean(map(float, label.readings)) for label in self.labels)
         return float(f"{mean * self.attribute.factor:.15g}")
 
+    def is_restated_by(self, readings: list[Value]) -> bool:
+        """A lone value that equals the present mean or vote, as in an export of samples, corrects nothing."""
+        value = self.value
+        if len(readings) == 1 and isinstance(value, float) and isinstance(readings[0], float):
+            return abs(readings[0] * self.attribute.factor - value) <= 1e-12 * abs(value)
+        return readings == [value]
+
     @property
     def text(self) -> str:
         value = self.value

@@ -58,12 +58,6 @@ def test_the_encoding_that_spells_the_datasets_words_prevails(api, encoding, cod
     assert values(api) == {code: {"grade": grade}, f"{code}2": {"grade": grade}}
 
 
-def test_a_reading_without_a_judge_beside_a_judges_is_pointed_out(api):
-    imported(api, "sample,judge,brix\na,Ann,125\n")
-
-    assert "with and without a judge" in imported(api, "sample,brix\na,12.5\n")["report"]["notes"][0]
-
-
 def test_a_typed_code_and_an_imported_one_lose_the_same_stray_spaces(api):
     api.post(f"{ROOT}/labels/", {"sample": "tree  1", "attribute": "brix", "value": 8}, format="json")
     imported(api, "sample,brix\ntree  1,9\n")
