@@ -10,6 +10,7 @@ from datasets.tables.cells import column_letter, fold
 from datasets.tables.grid import Grid
 from datasets.tables.headings import Heading
 from datasets.tables.options import NAME_LENGTH, NARROWING_LENGTH, ColumnChoice, Role, TableOptions
+from datasets.tables.uncounted import lettered_readings
 
 ONCE_ONLY = ("sample", "view", "timepoint", "judge")
 
@@ -69,6 +70,9 @@ def map_columns(grid: Grid, options: TableOptions, known_names: frozenset[str] =
                 grid.notes.append(f"Column {column.letter} has no heading, and was skipped.")
         elif column.is_open and (judged := words.judge_in(column.text)):
             column.heading, column.judge = Heading.read(judged[0] or "verdict"), judged[1][:NARROWING_LENGTH]
+    free = {one.index: one.heading for one in columns if one.is_open and not one.judge}
+    for index, heading in lettered_readings(grid, free, known_names).items():
+        columns[index].heading = heading
     _gather_replicates([column for column in columns if column.is_open], known_names)
     for column in columns:
         if column.choice:

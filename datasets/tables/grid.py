@@ -25,6 +25,7 @@ from datasets.tables.headings import code_rank, is_summary_row
 from datasets.tables.layout import Layout, find_layout
 from datasets.tables.options import MAX_ATTRIBUTES, MAX_ROWS, TableOptions
 from datasets.tables.sheets import UNSAVED_FORMULA, Sheet
+from datasets.tables.turned_labels import Known
 
 
 @dataclass(slots=True)
@@ -62,15 +63,16 @@ class Grid:
     wavelengths_waived: bool = False
     has_bands: bool = False  # even if they were skipped
     codes_guessed: bool = False
+    merged: set[int] = field(default_factory=set)  # positions whose heading is merged with the one before
 
 
-def read_grid(sheet: Sheet, options: TableOptions, *, spectra: bool) -> Grid:
-    layout = find_layout(sheet, options, spectra=spectra)
+def read_grid(sheet: Sheet, options: TableOptions, known: Known, *, spectra: bool) -> Grid:
+    layout = find_layout(sheet, options, known, spectra=spectra)
     headings, banded = layout.headings, layout.bands.columns if layout.bands else []
     positions = sorted(set(range(len(headings))) - set(banded))
     grid = Grid(sheet.name, [headings[at] for at in positions], positions, [], [*sheet.notes, *layout.notes])
     grid.codes_guessed = sheet.codes_guessed or layout.codes_guessed
-    grid.has_bands = bool(banded)
+    grid.has_bands, grid.merged = bool(banded), layout.merged
     if sum(map(bool, grid.headings)) > MAX_ATTRIBUTES or len(banded) > MAX_BANDS:
         raise InputError(
             "too_large",
@@ -95,6 +97,8 @@ def read_grid(sheet: Sheet, options: TableOptions, *, spectra: bool) -> Grid:
         is_remark = code.count(" ") > 2 and sum(1 for cell in cells if cell.strip()) == 1
         is_header = bool(code) and row.cells == grid.headings
         in_summary = is_summary_row(code) or (in_summary and code.lower() in ("n", "se", "sem", "cv"))
+        if (is_remark or in_summary) and known.is_code(row.cells[code_at]):
+            is_remark = in_summary = False
         if is_header and grid.rows:
             grid.rows[-1].is_over_header = True
         if is_remark or in_summary or is_header:

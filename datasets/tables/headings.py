@@ -37,6 +37,11 @@ _SUMMARY_ROW = re.compile(
     rf"(grand|sub|overall)?(total|{_MEAN})|sum(me)?|gesamt|median|sd|std|std?dev|[eé]carttype|cv%|count|"
     r"standard(deviation|error|abweichung)|min(imum)?|max(imum)?|variance|合计|总计|小计|标准差|最[大小]值"
 )
+MEASURED = re.compile(r"°? ?(brix|ssc|tss|dry[ _]?matter|weight|糖度|可溶性固形物)( ?%)?", re.I)
+_TRAIT = re.compile(
+    r"sugars?|acidity|ph|firmness|mass|diameter|moisture|bruised?|damaged?|defect|grade|class|ripeness"
+    r"|maturity|variety|cultivar|batch|硬度|酸度|重量|品种|等级"
+)
 _UNIT = re.compile(r"(.*?)\s*[(\[]([^()\[\]]*)[)\]]\s*(\d*)")
 _MARK = re.compile(r"(.+?)\s*\[(class|number|ignore|factor ([\d.e+-]+)( applied)?)\]", re.I)
 _NOT_A_NAME = r"id|no|name|comments?|notes?|remarks?|grade|score|rating|verdict|class|label|count|agreement"
@@ -94,7 +99,7 @@ class Heading:
         if self.factor not in (None, 1):
             return f"{text} [factor {number_text(self.factor or 1)}{' applied' * self.factor_applied}]"
         misleads = (
-            re.search(rf"[\d(\[]|{_MEAN}|\b({_SPREAD})\b", self.name, re.I)
+            re.search(rf"[\d(\[]|[ _.-]a$|{_MEAN}|\b({_SPREAD})\b", self.name, re.I)
             or code_rank(self.name) is not None
             or role_of(self.name)
             or judge_in(self.name)
@@ -120,6 +125,11 @@ def role_of(heading: str) -> Role | None:
 
 def names_fruit(heading: str) -> bool:
     return bool(re.fullmatch(f"{_FRUIT}{_ID}?", _word(heading)))
+
+
+def is_trait(name: str) -> bool:
+    """Whether this is something that labs commonly record of a fruit."""
+    return bool(MEASURED.fullmatch(name) or _TRAIT.fullmatch(_word(name)))
 
 
 def is_summary_row(code: str) -> bool:

@@ -15,6 +15,7 @@ from datasets.tables.bands import Bands, find_bands, unit_in
 from datasets.tables.cells import clean, fold, is_missing, number
 from datasets.tables.options import MAX_COLUMNS, ColumnChoice, TableOptions
 from datasets.tables.sheets import Line, Sheet
+from datasets.tables.turned_labels import Known, row_of_codes, turned
 
 _HEAD_LINES = 120
 _QUANTITY = re.compile(r"absorb|reflectance|transmi|吸光度|反射率|透过率", re.I)
@@ -30,9 +31,10 @@ class Layout:
     turned: bool = False  # then a line's number is that of a column
     codes_guessed: bool = False
     notes: list[str] = field(default_factory=list)
+    merged: set[int] = field(default_factory=set)  # columns whose heading is merged with the one before
 
 
-def find_layout(sheet: Sheet, options: TableOptions, *, spectra: bool) -> Layout:
+def find_layout(sheet: Sheet, options: TableOptions, known: Known, *, spectra: bool) -> Layout:
     rest = sheet.lines()
     head = list(islice(rest, _HEAD_LINES))
     if not head:
@@ -42,11 +44,22 @@ def find_layout(sheet: Sheet, options: TableOptions, *, spectra: bool) -> Layout
     if spectra and _is_counted_before_wavelengths(head):
         swapped = [(row, [*cells[1::-1], *cells[2:]]) for row, cells in chain(head, rest)]
         counter_skipped = options.columns | {"column B": ColumnChoice(role="ignore")}
-        turned = replace(sheet, lines=lambda: iter(swapped))
-        return find_layout(turned, options.model_copy(update={"columns": counter_skipped}), spectra=True)
+        options = options.model_copy(update={"columns": counter_skipped})
+        return find_layout(replace(sheet, lines=lambda: iter(swapped)), options, known, spectra=True)
     if spectra and (top := _top_of_wavelength_column(head)) is not None:
         return _turned(sheet, head[:top], [*head[top:], *rest], options)
+    if (across := row_of_codes(sheet, head, known, None if spectra else options)) is None:
+        return _upright(sheet, head, rest, options, spectra)
+    sheet = turned(sheet, across)
+    rest = sheet.lines()
+    layout = _upright(sheet, list(islice(rest, _HEAD_LINES)), rest, options, spectra)
+    note = f"In {sheet.name}, the codes run across row {across}, so each column was read as a sample."
+    return replace(layout, turned=True, notes=[note, *layout.notes])
 
+
+def _upright(
+    sheet: Sheet, head: list[Line], rest: Iterator[Line], options: TableOptions, spectra: bool
+) -> Layout:
     widths = [sum(1 for cell in cells if cell.strip()) for _, cells in head]
     at, bands = _band_header(head, widths, spectra)
     if bands is None and spectra:
@@ -58,6 +71,7 @@ def find_layout(sheet: Sheet, options: TableOptions, *, spectra: bool) -> Layout
         )
     at = at if bands else _label_header(head, widths, options)
     layout = Layout(_cleaned(head[at]), rest, bands)
+    layout.merged = {across for down, across in sheet.merged if down == head[at][0] - 1}
     if at:
         layout.notes.append(f"The header of {sheet.name} is row {head[at][0]}; what is above it was skipped.")
         if not bands:
@@ -299,5 +313,5 @@ def _turned(sheet: Sheet, above: list[Line], lines: list[Line], options: TableOp
     if bands is None or not kept:
         raise InputError("no_spectra", f"{sheet.name} lists wavelengths, but no values beside them.")
     bands = Bands(bands.columns, bands.values, bands.unit or unit_in(corner), bands.prefix)
-    turned = ((at + 1, [names[at], *columns[at]]) for at in kept)
-    return Layout(headings, turned, bands, turned=True, codes_guessed=single, notes=notes)
+    samples = ((at + 1, [names[at], *columns[at]]) for at in kept)
+    return Layout(headings, samples, bands, turned=True, codes_guessed=single, notes=notes)

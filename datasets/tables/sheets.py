@@ -31,6 +31,7 @@ UNSAVED_FORMULA = "#UNSAVED!"
 Line = tuple[int, list[str]]  # a row's number as a spreadsheet shows it, and its cells
 Progress = Callable[[float], None]
 
+_HEADER_ROWS = 30  # in which cells merged across are looked for
 _LAST_LINE = "\x1e"  # follows the text, and is swallowed by a quotation mark that is never closed
 _CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d+)"[^>]*(?<!/)>')
 _STYLED = rb'<(?:\w+:)?c r="(?=%b)([A-Z]{1,3})(\d+)"[^>]* s="(%b)"'
@@ -50,6 +51,7 @@ class Sheet:
     separator: str | None = None
     notes: list[str] = field(default_factory=list)
     codes_guessed: bool = False
+    merged: set[Place] = field(default_factory=set)  # cells that continue the one to their left, once read
 
     @property
     def name(self) -> str:
@@ -143,7 +145,7 @@ def _workbook_sheets(file: NamedFile) -> list[Sheet]:
         with file.path.open("rb") as stream:
             workbook = CalamineWorkbook.from_filelike(stream)
 
-    def lines(title: str) -> Iterator[Line]:
+    def lines(title: str, merged: set[Place]) -> Iterator[Line]:
         with decoding(file.name, "an Excel workbook"):
             sheet = workbook.get_sheet_by_name(title, load_merged_cells=True)
             rows = sheet.to_python(skip_empty_area=False)
@@ -155,7 +157,9 @@ def _workbook_sheets(file: NamedFile) -> list[Sheet]:
                 and type(value := rows[down][across]) in (int, float)
             ):
                 rows[down][across] = formatted(float(value), form)  # type: ignore[arg-type]
-        for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+        for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
+            for down in range(top, min(bottom + 1, _HEADER_ROWS)):
+                merged.update((down, across) for across in range(left + 1, right + 1))
             for row in rows[top + 1 : bottom + 1]:
                 row[left : left + 1] = rows[top][left : left + 1]
         for (down, across), fault in faults.items():
@@ -164,7 +168,8 @@ def _workbook_sheets(file: NamedFile) -> list[Sheet]:
             rows[down][across] = fault
         return filled([_text(value) for value in row] for row in rows)
 
-    return [Sheet(file.name, partial(lines, title), title) for title in workbook.sheet_names]
+    spans = {title: set[Place]() for title in workbook.sheet_names}
+    return [Sheet(file.name, partial(lines, title, own), title, merged=own) for title, own in spans.items()]
 
 
 def _text(value: object) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 
@@ -19,6 +19,8 @@ from datasets.tables.options import NAME_LENGTH, NARROWING_LENGTH, TableOptions
 from datasets.tables.repeats import check_repeats
 from datasets.tables.sheets import UNSAVED_FORMULA, Progress, Sheet, open_sheets
 from datasets.tables.stages import find_timepoint, is_stage
+from datasets.tables.turned_labels import Known
+from datasets.tables.uncounted import spread_headings
 from datasets.tables.values import KnownAttribute, Value, check_zeros, dates_of, read_attribute
 
 _NO_CODES = {"", "n/a", "nan", "-", "?", '"', "〃"}  # NA may be someone's code
@@ -53,6 +55,7 @@ def open_table(
     spectra: bool,
     known_names: frozenset[str] = frozenset(),
     known_words: Words = tuple,
+    is_known_code: Callable[[str], bool] = lambda _: False,
     progress: Progress = lambda _: None,
 ) -> Table:
     """Spectra, roles and codes. `read_labels` adds the rest."""
@@ -66,15 +69,19 @@ def open_table(
     else:
         each = progress if len(files) == 1 else lambda _: progress(0)
         books = [open_sheets(file, options.encoding, each, known_words) for file in files]
-    chosen = [_choose_sheet(sheets, options, spectra) for sheets in books]
+    known = Known(known_names, is_known_code)
+    chosen = [_choose_sheet(sheets, options, known, spectra) for sheets in books]
     grid = join_grids([grid for _, grid in chosen])
+    spread_headings(grid, options)
     table = Table(grid, map_columns(grid, options, known_names), None, chosen[0][0].title)
     table.sheets = [sheet.title for sheet in books[0] if sheet.title]
     table.codes = _codes(table)
     return table
 
 
-def _choose_sheet(sheets: list[Sheet], options: TableOptions, spectra: bool) -> tuple[Sheet, Grid]:
+def _choose_sheet(
+    sheets: list[Sheet], options: TableOptions, known: Known, spectra: bool
+) -> tuple[Sheet, Grid]:
     titles = ", ".join(str(sheet.title) for sheet in sheets)
     if options.sheet and sheets[0].title is not None:
         named = [sheet for sheet in sheets if fold(str(sheet.title)) == fold(options.sheet)]
@@ -86,7 +93,7 @@ def _choose_sheet(sheets: list[Sheet], options: TableOptions, spectra: bool) -> 
     readable, refusals = [], []
     for sheet in sheets:
         try:
-            readable.append((sheet, read_grid(sheet, options, spectra=spectra)))
+            readable.append((sheet, read_grid(sheet, options, known, spectra=spectra)))
         except InputError as error:
             if error.code not in ("empty_table", "no_spectra"):
                 raise

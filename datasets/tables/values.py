@@ -11,14 +11,13 @@ from datasets.problems import InputError
 from datasets.tables import cells
 from datasets.tables.columns import Column
 from datasets.tables.grid import Grid
-from datasets.tables.headings import Heading
+from datasets.tables.headings import MEASURED, Heading
 from datasets.tables.options import CLASS_LENGTH, Kind, TableOptions
 
 Value = float | str
 
 _WITH_UNIT = re.compile(r"([-+]?[\d.,]+) ?(%|[°º] ?\w*|brix|bx|[mk]?g(/\w+)?|[mc]m|n|kgf|ml)", re.I)
 _ERROR = re.compile(r"#[A-Z/0]+[!?]")
-_MEASURED = re.compile(r"°? ?(brix|ssc|tss|dry[ _]?matter|weight|糖度|可溶性固形物)( ?%)?", re.I)
 _BRIX_UNITS = {"%", "°", "bx", "brix", "%brix"}
 
 
@@ -45,7 +44,7 @@ def read_attribute(
         )
     dates = (
         {}
-        if stated or _MEASURED.fullmatch(heading.name)
+        if stated or MEASURED.fullmatch(heading.name)
         else dates_of(grid, heading.name, list(counts), options)
     )
     kind = known.heading.kind if known else stated or ("class" if dates else _kind(counts, heading))
@@ -110,10 +109,7 @@ def _kind(counts: Counter[str], heading: Heading) -> Kind:
     said = {text: n for text, n in said.items() if not _ERROR.fullmatch(text)}
     values = {text: value for text in said if (value := cells.number(_bare(text))) is not None}
     numeric, total = sum(said[text] for text in values), sum(said.values())
-    if (
-        _MEASURED.fullmatch(heading.name)
-        and 2 * sum(said[text] for text in said if text[0].isdigit()) > total
-    ):
+    if MEASURED.fullmatch(heading.name) and 2 * sum(said[text] for text in said if text[0].isdigit()) > total:
         return "number"  # so a slip is named by its cell, and does not turn readings into classes
     if all(value.is_integer() for value in values.values()):  # may be codes, such as 007, or 501 beside T1
         is_coded = any(re.fullmatch(r"0\d+", text) for text in values)

@@ -115,6 +115,10 @@ def _open(
     names: frozenset[str],
     progress: Progress,
 ) -> Table:
+    @cache
+    def codes() -> set[str]:
+        return {code.lower() for code in samples_of(row.dataset).values_list("code", flat=True)}
+
     def read(options: ImportOptions) -> Table:
         return open_table(
             files,
@@ -122,6 +126,7 @@ def _open(
             spectra=row.kind == "spectra",
             known_names=names,
             known_words=cache(lambda: _words(row.dataset)),
+            is_known_code=lambda text: text.lower() in codes(),
             progress=lambda share: progress(0.4 * share, "Reading the table"),
         )
 

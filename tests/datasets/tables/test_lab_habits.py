@@ -1,5 +1,8 @@
 """Sheets laid out for people to read."""
 
+import io
+
+import openpyxl
 import pytest
 
 from datasets.files import NamedFile
@@ -33,11 +36,62 @@ def test_codes_and_summaries_are_known_in_other_words(heading, summary):
         "1st Brix,2nd Brix,Average",
         "Reading 1,Reading 2,Mean Brix",
         "Brix,Brix,Mean",
+        "Brix A,Brix B,Mean",
+        "Brix_a (%),Brix_b (%),Brix mean",
+        "Brix (A),Brix (B),Mean",
+        "Brix (%) A,Brix (%) B,Mean",
+        "Brix,,Mean",
         "Brix (%) 1,Brix (%) 2,Brix (%) avg",
     ],
 )
 def test_readings_are_gathered_however_they_are_counted(headings):
     assert labels(read(f"sample,{headings}\na,12,13,12.5\n")) == {"Brix": [[12, 13]]}
+
+
+def test_lettered_columns_are_readings_unless_they_are_other_quantities():
+    table = read("sample,Force A,Force B,Chl a,Chl b,Size A,Size B,Brix A,Brix B\na,60,62,2,2,5,50,12,125\n")
+
+    apart = {"Chl a": [[2]], "Chl b": [[2]], "Size A": [[5]], "Size B": [[50]]}
+    assert labels(table) == {"Force": [[60, 62]], **apart, "Brix": [[12, 125]]}
+
+
+def test_blank_headings_over_like_values_are_more_readings():
+    table = read("sample,Brix,,,pH,\na,12,13,14,3,77\nb,9,,10,4,78\n")
+
+    assert labels(table) == {"Brix": [[12, 13, 14], [9, 10]], "pH": [[3], [4]]}
+    assert "Column F has no heading, and was skipped." in table.grid.notes
+
+
+def test_a_merged_heading_covers_its_columns_whatever_they_hold():
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for row in (["Trial 4"], ["sample", "Brix", None, None, "state"], ["a", 12, 125, 13, "ok", "bad"]):
+        book.active.append(row)
+    for cells in ("A1:F1", "B2:D2", "E2:F2"):
+        book.active.merge_cells(cells)
+    book.save(file)
+
+    assert labels(read(file.getvalue())) == {"Brix": [[12, 125, 13]], "state": [["ok", "bad"]]}
+
+
+@pytest.mark.parametrize("corner", ["sample", "Trial 4\nFruit ID", "Fruit", "", "Trait"])
+@pytest.mark.parametrize("codes", [["A1", "A2", "A3"], [str(n) for n in range(1, 13)], ["007", "left"]])
+def test_codes_across_give_a_sample_for_each_column(corner, codes):
+    numbers = range(len(codes))
+    rows = [[corner, *codes], ["Brix 1 (%)", *(10.5 + n for n in numbers)], ["Brix 2 (%)", *[9] * len(codes)]]
+    sheet = "\n".join(",".join(map(str, row)) for row in [*rows, ["state", *["ok"] * len(codes)]])
+    table = read(sheet)
+
+    assert table.codes == codes
+    assert labels(table) == {"Brix": [[10.5 + n, 9] for n in numbers], "state": [["ok"]] * len(codes)}
+    assert refused(sheet, spectra=True).code == "no_spectra"
+
+
+def test_a_sheet_that_only_looks_turned_is_asked_about():
+    sheet = "sample,S1,S2,S3\nZucker,12,13,11\nFarbe,1,2,3\n"
+
+    assert "run across row 1" in refused(sheet).detail
+    assert read(sheet, columns={"column A": "sample"}).codes == ["Zucker", "Farbe"]
+    assert read("sample,R1,R2,R3\nGala,12,13,11\n").codes == ["Gala"]
 
 
 def test_a_judges_name_or_comments_are_no_verdict():

@@ -58,6 +58,34 @@ def test_the_encoding_that_spells_the_datasets_words_prevails(api, encoding, cod
     assert values(api) == {code: {"grade": grade}, f"{code}2": {"grade": grade}}
 
 
+@pytest.mark.parametrize("form", ["csv", "xlsx"])
+def test_a_sample_named_like_a_summary_is_that_sample(api, form):
+    for code in ("Total", "Max", "SD"):
+        api.post(f"{ROOT}/labels/", {"sample": code, "attribute": "brix", "value": 8}, format="json")
+    imported(api, "sample,brix\nTotal,9\nMax,10\nn,1\nSD,11\nMean,10\n")
+    export = downloaded(api, f"{ROOT}/samples/", format=form)
+
+    assert {code: own["brix"] for code, own in values(api).items()} == {
+        "Total": 9,
+        "Max": 10,
+        "n": 1,
+        "SD": 11,
+    }
+    assert imported(api, export, name=f"samples.{form}")["report"]["counts"]["unchanged"] == 4
+
+
+def test_codes_across_are_recognised_by_the_datasets_own_codes_or_attributes(api):
+    imported(api, "sample,Zucker\nx,12\ny,13\n")
+    imported(api, "sample,x,y\nSäure,1,2\n")
+    imported(api, "sample,z\nZucker,9\n")
+
+    assert values(api) == {
+        "x": {"Zucker": 12, "Säure": 1},
+        "y": {"Zucker": 13, "Säure": 2},
+        "z": {"Zucker": 9},
+    }
+
+
 def test_a_typed_code_and_an_imported_one_lose_the_same_stray_spaces(api):
     api.post(f"{ROOT}/labels/", {"sample": "tree  1", "attribute": "brix", "value": 8}, format="json")
     imported(api, "sample,brix\ntree  1,9\n")
