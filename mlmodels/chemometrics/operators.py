@@ -13,7 +13,7 @@ Indices = NDArray[np.int64]
 
 def band_range(wavelengths: Floats, low: float | None, high: float | None) -> Indices:
     """The bands from `low` to `high` nm, both included. None leaves that end open."""
-    bands = np.flatnonzero(wavelengths.clip(low, high) == wavelengths)
+    bands = np.flatnonzero(np.clip(wavelengths, low, high) == wavelengths)
     if not len(bands):
         ends = [f"{side} {end:g} nm" for side, end in (("above", low), ("below", high)) if end is not None]
         raise InputError(
