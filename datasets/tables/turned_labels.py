@@ -57,7 +57,7 @@ def row_of_codes(sheet: Sheet, head: list[Line], known: Known, options: TableOpt
             "codes_across",
             f"In {sheet.name}, the codes seem to run across row {head[top][0]}: {', '.join(across[:3])}. "
             "Transpose the sheet, so that each sample has a row. If the samples really are "
-            f'{down[0][:40]} and so on, give `columns` {{"column A": "sample"}}.',
+            f"{down[0][:40]} and so on, name the attribute in each heading, as in Brix 1.",
         )
     return None
 

@@ -62,7 +62,7 @@ def lettered_readings(
             stem = Heading.read(found[1] or found[3])
             stem = replace(stem, unit=stem.unit or (heading.unit if found[1] else ""))
             groups[fold(stem.name)].append((at, (found[2] or found[4]).lower(), stem))
-    readings = {}
+    readings: dict[int, Heading] = {}
     for key, members in groups.items():
         (first, _, stem), letters = members[0], "".join(letter for _, letter, _ in members)
         if len(members) < 2 or not ascii_lowercase.startswith(letters) or _NOT_READINGS.search(stem.name):

@@ -49,6 +49,28 @@ def test_correcting_one_column_leaves_the_others_as_shown(api, submit):
     assert values(api) == {"x": {"No": 1, "Brix": 13, "Grade": "2"}}
 
 
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        "sample,Brix A,Brix B,Grade\nx,12,13,2\n",
+        "sample,Brix,,Grade\nx,12,13,2\n",
+        "sample,x\nBrix 1,12\nBrix 2,13\nGrade,2\n",
+    ],
+)
+def test_uncounted_readings_and_codes_across_survive_a_correction(api, submit, sheet):
+    submit(submit(submit(sheet), **{"D-kind": "class"}), **{"import": "1"})
+
+    assert values(api) == {"x": {"Brix": 12.5, "Grade": "2"}}
+
+
+def test_a_preview_shows_the_spectrum_that_a_new_version_replaces(api, submit):
+    sheet = "sample,900,910,920\na,.1,.2,.3\nb,.2,.3,.4\n"
+    imported(api, sheet, "spectra")
+
+    old = listed(api, "spectra")[1]["id"]
+    assert f"spectrum: observation {old} → this row" in submit(sheet.replace(".4", ".5")).text
+
+
 def test_the_page_asks_for_the_sheet_and_then_for_wavelengths(api, submit):
     book, file = openpyxl.Workbook(), io.BytesIO()
     for title in ("May", "June"):
