@@ -29,7 +29,9 @@ def may(user: User, dataset: Dataset, role: Role) -> bool:
 
 def require(user: User, dataset: Dataset, role: Role) -> None:
     if not may(user, dataset, role):
-        raise Forbidden("role_needed", f"This needs the {role} role in dataset {dataset}. Ask one of its owners.")
+        raise Forbidden(
+            "role_needed", f"This needs the {role} role in dataset {dataset}. Ask one of its owners."
+        )
 
 
 def dataset_for(user: User, name: str, role: Role = Role.VIEWER) -> Dataset:

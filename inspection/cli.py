@@ -32,7 +32,9 @@ def main() -> None:
     )
     subcommands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for command, summary in COMMANDS.items():
-        subparser = subcommands.add_parser(command, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
+        subparser = subcommands.add_parser(
+            command, help=summary, description=f"{summary[0].upper()}{summary[1:]}."
+        )
         if command == name:
             module = import_module(f"inspection.commands.{command}")
             module.add_arguments(subparser)

@@ -122,7 +122,10 @@ def remove_stale_scratch() -> None:
     """What killed processes left behind."""
     for folder in _folder("scratch").iterdir():
         with suppress(FileNotFoundError):
-            if max(path.stat().st_mtime for path in [folder, *folder.iterdir()]) < time.time() - _STALE_SECONDS:
+            if (
+                max(path.stat().st_mtime for path in [folder, *folder.iterdir()])
+                < time.time() - _STALE_SECONDS
+            ):
                 rmtree(folder)
 
 

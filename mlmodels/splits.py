@@ -15,6 +15,7 @@ __all__ = ["STUDY_RULES", "SplitRule", "assign_sides", "require_trainable"]
 
 _SAMPLES_A_STRATUM, _MAX_STRATA = 4, 50
 _KEPT_BACK = 2  # of each stratum, so that a rare class can still be both learned and validated
+_MOST_COPIES = 4  # a spectrum that more fruit share is a blank or an idealised curve, not a slip
 
 Samples = Mapping[str, Sequence[Case]]
 Strata = Sequence[Sequence[str]]
@@ -39,7 +40,26 @@ def assign_sides(
         sides = dict.fromkeys(samples, "train") | sides | dict.fromkeys(held_out, "fold-1")
     else:
         _deal_folds(strata, sides, rule.folds)
+    for original, *copies in _holding_one_spectrum(samples, first=assigned):
+        for copy in copies:
+            if not _is_dictated(rule, sides[original], sides[copy]):
+                sides[copy] = sides[original]
     return {sample: sides[sample] for sample in samples if sample not in assigned}
+
+
+def _holding_one_spectrum(samples: Samples, first: Mapping[str, Side]) -> list[list[str]]:
+    """One measurement entered under two codes is one fruit. Those in `first` lead their groups."""
+    holders: dict[int, dict[str, None]] = defaultdict(dict)
+    for sample in sorted(samples, key=lambda sample: sample not in first):
+        for case in samples[sample]:
+            for seen in case.observations:
+                holders[hash(seen.spectrum.tobytes())][sample] = None
+    return [list(group) for group in holders.values() if 1 < len(group) <= _MOST_COPIES]
+
+
+def _is_dictated(rule: SplitRule, *sides: Side) -> bool:
+    """Whether the user, and not chance, put two samples on these sides."""
+    return rule.kind in ("listed", "attribute") if "test" in sides else bool(rule.folds_by)
 
 
 def _strata(target: Target, samples: Samples, random: np.random.Generator) -> Strata:

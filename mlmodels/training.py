@@ -77,13 +77,25 @@ def train(
     report.spectra_before = insights.spectra_before(model, known)
     report.spectra_after = insights.spectra_after(model, known)
     report.fit_seconds, report.predict_seconds = fit_seconds, predict_seconds
+    if getattr(recipe.options, "max_bands", None) and report.findings.get("reads_only_selected_bands"):
+        model = _for_a_few_band_camera(model, np.sort(report.findings["selected_bands"]), known)
     report.size_bytes = len(bundle.weights(model.predictor, model.domain))
     progress(1, "Done")
     return model.amended(metrics=report.metrics), report
 
 
+def _for_a_few_band_camera(model: Model, bands: NDArray[np.intp], known: Inputs) -> Model:
+    """The same answers from the chosen bands alone. Without wavelengths they could not be told apart."""
+    accepts = model.manifest.accepts
+    if accepts.grid is None:
+        return model
+    predictor = model.predictor.taking_only(bands, accepts.bands)
+    narrow = Model(model.manifest, predictor, Domain.of(known.spectra[:, bands], known.samples))
+    return narrow.amended(accepts=accepts.only(bands), architecture=predictor.config)
+
+
 def _copies(inputs: Inputs, sides: NDArray[np.str_]) -> list[Check]:
-    """One measurement under two codes is one fruit on two sides, which no split by sample can see."""
+    """A split keeps copies together, unless the user listed them apart or they got their sides earlier."""
     first: dict[int, int] = {}
     pairs = {
         (inputs.cases[original].sample, inputs.cases[row].sample)
@@ -119,9 +131,7 @@ class _Recipe:
             raise InputError(
                 "bad_options", f"No fruit has the {target.name} {options.sound_class!r}. Correct sound_class."
             )
-        accepts, warnings = common_ground(training_set.cases), list[Check]()
-        if method.takes == "crops":
-            accepts, warnings = _within_range(accepts, options)
+        accepts, warnings = _within_range(common_ground(training_set.cases), options)
         return cls(training_set, method, options, accepts), warnings
 
     def fit(self, inputs: Inputs, progress: Progress, watched: Inputs | None = None) -> Model:
@@ -170,21 +180,21 @@ class _Recipe:
 
 
 def _within_range(accepts: Accepts, options: Any) -> tuple[Accepts, list[Check]]:
-    """A method on crops never reads the bands outside its range, so it does not ask for them."""
+    """A model never reads the bands outside its range, so it does not ask for them."""
     low, high, grid = options.low_nm, options.high_nm, accepts.grid
     if low is None and high is None:
         return accepts, []
     from_study = options.preset == "paper" and (low, high) == (
-        options.PAPER["low_nm"],
-        options.PAPER["high_nm"],
+        options.PAPER.get("low_nm"),
+        options.PAPER.get("high_nm"),
     )
     if from_study and (grid is None or np.mean((grid >= low) & (grid <= high)) < 0.2):
-        detail = f"The study kept {low:g} to {high:g} nm, but these scans have {accepts}. All were used."
+        detail = f"The study kept {low:g} to {high:g} nm, but these fruit have {accepts}. All were used."
         return accepts, [Check("band_range_ignored", detail)]
     if grid is None:
         raise InputError(
             "no_wavelengths",
-            "A range in nm needs wavelengths, and these scans have none. "
+            "A range in nm needs wavelengths, and these fruit have none. "
             "Give the dataset its wavelengths, or clear low_nm and high_nm.",
         )
     return accepts.only(band_range(grid, low, high)), []

@@ -61,7 +61,12 @@ def run(job: RunningJob) -> None:
         if isinstance(error, OperationalError | InterfaceError) and job.row.attempts < MOST_ATTEMPTS:
             job.release(Status.QUEUED, progress=0)
         elif isinstance(error, MemoryError):
-            _fail(job, 500, "out_of_memory", "The worker ran out of memory. Use a smaller input or a larger machine.")
+            _fail(
+                job,
+                500,
+                "out_of_memory",
+                "The worker ran out of memory. Use a smaller input or a larger machine.",
+            )
         elif isinstance(error, OSError) and error.errno == errno.ENOSPC:
             _fail(job, 507, "disk_full", "The server's disk is full. Free some space and try again.")
         else:

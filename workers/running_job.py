@@ -60,7 +60,9 @@ class RunningJob:
 
     def release(self, status: Status, **fields: object) -> None:
         finished_at = None if status == Status.QUEUED else timezone.now()
-        self._claimed.update(status=status, claim=None, message="", log=self._log, finished_at=finished_at, **fields)
+        self._claimed.update(
+            status=status, claim=None, message="", log=self._log, finished_at=finished_at, **fields
+        )
 
     @contextmanager
     def beating(self) -> Iterator[None]:
@@ -84,7 +86,9 @@ class RunningJob:
         now = timezone.now()
         if self._message and not (self._log and self._log[-1].endswith(self._message)):
             self._log = [*self._log, f"{now:%H:%M:%S} {self._message}"][-_MOST_LOG_LINES:]
-        if not self._claimed.update(signalled_at=now, progress=self._share, message=self._message, log=self._log):
+        if not self._claimed.update(
+            signalled_at=now, progress=self._share, message=self._message, log=self._log
+        ):
             self._stop_reason = ClaimLost
         elif self._claimed.filter(cancel_requested=True).exists():
             self._stop_reason = Cancelled

@@ -83,7 +83,9 @@ def find_bands(cells: Sequence[str]) -> Bands | None:
         counts = np.diff(np.sort(values)) if prefix else np.abs(steps)
         return bands if familiar and np.median(counts) == 1 and counts.min() > 0 else None
     if values.min() >= 150:  # detectors may overlap, and some programs sort headings as text
-        return bands if one_way >= 0.9 or prefix or unit or (len(values) > 9 and one_way > 0.8) else None
+        gaps = np.diff(np.sort(values))
+        is_grid = len(values) > 9 and (one_way > 0.8 or gaps.max() < 2 * gaps.min())
+        return bands if one_way >= 0.9 or prefix or unit or is_grid else None
     regular = one_way == 1 and np.abs(steps).max() < 20 * np.abs(steps).min()
     return bands if bands.unit or (regular and values.min() >= 0.18 and values.max() <= 25) else None
 

@@ -22,7 +22,9 @@ class Input(serializers.Serializer[Any]):
     def to_internal_value(self, data: Any) -> Any:
         known = self.fields.keys() | {"csrfmiddlewaretoken"}
         if isinstance(data, Mapping) and (unknown := sorted(data.keys() - known)):
-            raise serializers.ValidationError({unknown[0]: f"Not known. Choose from {', '.join(self.fields)}."})
+            raise serializers.ValidationError(
+                {unknown[0]: f"Not known. Choose from {', '.join(self.fields)}."}
+            )
         return super().to_internal_value(data)
 
 

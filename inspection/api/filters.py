@@ -15,5 +15,7 @@ class StrictFilters(DjangoFilterBackend):
     def filter_queryset(self, request: Request, queryset: QuerySet[Any], view: Any) -> Any:
         known = view.filterset_class.base_filters
         if unknown := sorted(request.query_params.keys() - known.keys() - _PAGING):
-            raise InputError("unknown_filter", f"There is no filter {unknown[0][:60]!r}. Choose from {', '.join(known)}.")
+            raise InputError(
+                "unknown_filter", f"There is no filter {unknown[0][:60]!r}. Choose from {', '.join(known)}."
+            )
         return super().filter_queryset(request, queryset, view)

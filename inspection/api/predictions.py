@@ -41,11 +41,15 @@ class HeatmapSerializer(serializers.Serializer[Any]):
 
 class ResultSerializer(serializers.Serializer[Any]):
     position = serializers.IntegerField()
-    sample = serializers.CharField(allow_null=True, help_text="The code, for a stored scan or a table with codes.")
+    sample = serializers.CharField(
+        allow_null=True, help_text="The code, for a stored scan or a table with codes."
+    )
     box = BoxSerializer(allow_null=True)
     value = serializers.JSONField(help_text="A class or a number.")
     probabilities = serializers.DictField(child=serializers.FloatField(), allow_null=True)
-    interval = serializers.ListField(child=serializers.FloatField(), allow_null=True, help_text="The 90% range.")
+    interval = serializers.ListField(
+        child=serializers.FloatField(), allow_null=True, help_text="The 90% range."
+    )
     in_domain = serializers.BooleanField()
     heatmaps = HeatmapSerializer(many=True)
 

@@ -67,7 +67,9 @@ class OneUpload(_UploadView):
         upload, offset = uploads.upload_for(self.user, pk), request.headers.get("Upload-Offset", "")
         if not offset.isdecimal() or len(offset) > 18:
             raise InputError("bad_offset", "Say where this piece starts, in the header Upload-Offset.")
-        return self.answer(uploads.append(upload=upload, offset=int(offset), body=request.stream or io.BytesIO()))
+        return self.answer(
+            uploads.append(upload=upload, offset=int(offset), body=request.stream or io.BytesIO())
+        )
 
     def delete(self, request: Request, pk: UUID) -> Response:
         uploads.remove(upload=uploads.upload_for(self.user, pk))

@@ -1,7 +1,19 @@
 from django.urls import include, path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
-from inspection.api import datasets, jobs, lookalikes, methods, models, observations, predictions, references, scans, splits, uploads
+from inspection.api import (
+    datasets,
+    jobs,
+    lookalikes,
+    methods,
+    models,
+    observations,
+    predictions,
+    references,
+    scans,
+    splits,
+    uploads,
+)
 
 app_name = "api"
 
@@ -16,12 +28,20 @@ urlpatterns = [
     path("datasets/<str:name>/scans/<int:pk>/segment/", scans.Segment.as_view()),
     path("datasets/<str:name>/scans/<int:pk>/observations/", scans.Draw.as_view()),
     path("datasets/<str:name>/scans/<int:pk>/overlay/", scans.Picture.as_view(), name="scan-overlay"),
-    path("datasets/<str:name>/scans/<int:pk>/preview/", scans.Picture.as_view(file_name="preview.jpg"), name="scan-preview"),
+    path(
+        "datasets/<str:name>/scans/<int:pk>/preview/",
+        scans.Picture.as_view(file_name="preview.jpg"),
+        name="scan-preview",
+    ),
     path("datasets/<str:name>/scans/<int:pk>/download/", scans.Download.as_view(), name="scan-download"),
     path("scans/<int:pk>/", scans.OneScan.as_view()),
     path("scans/<int:pk>/download/", scans.Download.as_view()),
     path("datasets/<str:name>/observations/", observations.Observations.as_view()),
-    path("datasets/<str:name>/observations/<int:pk>/", observations.OneObservation.as_view(), name="observation"),
+    path(
+        "datasets/<str:name>/observations/<int:pk>/",
+        observations.OneObservation.as_view(),
+        name="observation",
+    ),
     path("datasets/<str:name>/observations/<int:pk>/mask/", observations.Mask.as_view()),
     path("datasets/<str:name>/observations/<int:pk>/crop/", observations.CropDownload.as_view(), name="crop"),
     path("datasets/<str:name>/lookalikes/", lookalikes.Lookalikes.as_view()),
@@ -34,7 +54,11 @@ urlpatterns = [
     path("models/<str:ref>/promote/", models.Promote.as_view()),
     path("models/<str:ref>/predictions/", predictions.Predictions.as_view(), name="predictions"),
     path("predictions/<int:pk>/", predictions.OnePrediction.as_view(), name="prediction"),
-    path("predictions/<int:pk>/files/<str:file_name>", predictions.PredictionFile.as_view(), name="prediction-file"),
+    path(
+        "predictions/<int:pk>/files/<str:file_name>",
+        predictions.PredictionFile.as_view(),
+        name="prediction-file",
+    ),
     path("", include("inspection.api.truth_urls")),
     path("", include("inspection.api.model_urls")),
     path("uploads/", uploads.NewUploads.as_view(), name="uploads"),
@@ -42,5 +66,9 @@ urlpatterns = [
     path("jobs/<int:pk>/", jobs.OneJob.as_view(), name="job"),
     path("jobs/<int:pk>/cancel/", jobs.CancelJob.as_view()),
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
-    path("docs/", SpectacularSwaggerSplitView.as_view(url_name="api:schema", template_name="api/docs.html"), name="docs"),
+    path(
+        "docs/",
+        SpectacularSwaggerSplitView.as_view(url_name="api:schema", template_name="api/docs.html"),
+        name="docs",
+    ),
 ]

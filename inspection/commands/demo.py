@@ -21,7 +21,9 @@ _FRESH_SEED = 1000  # no training tray has it
 def add_arguments(parser: ArgumentParser) -> None:
     add_address_arguments(parser)
     parser.add_argument("--exit", action="store_true", help="stop the server once the prediction is made")
-    parser.add_argument("--trays", type=int, default=16, help="how many trays of eight to train on (default: 16)")
+    parser.add_argument(
+        "--trays", type=int, default=16, help="how many trays of eight to train on (default: 16)"
+    )
     parser.add_argument("--epochs", type=int, help="how long to train (default: sstn's own)")
     parser.add_argument("--out", type=Path, default=Path("brixel-demo"), help="where the pictures go")
 
@@ -77,7 +79,9 @@ def _load_trays(client: LocalClient, count: int) -> None:
             tray = _tray(number)
             labels = [(f"T{number:02}-{fruit.position}", fruit.label, fruit.brix) for fruit in tray.fruit]
             files = tray.write(folder, f"tray-{number:02}")
-            scan = client.post(f"datasets/{DATASET}/scans/", files, wait=0, samples=",".join(row[0] for row in labels))
+            scan = client.post(
+                f"datasets/{DATASET}/scans/", files, wait=0, samples=",".join(row[0] for row in labels)
+            )
             rows += labels
         client.finished(scan)
         with (sheet := Path(folder) / "labels.csv").open("w", newline="") as opened:
@@ -86,11 +90,22 @@ def _load_trays(client: LocalClient, count: int) -> None:
 
 
 def _train(client: LocalClient, epochs: int | None) -> None:
-    queued = client.post("models/", wait=0, name=MODEL, dataset=DATASET, target="defect", method="sstn", options={"epochs": epochs})
+    queued = client.post(
+        "models/",
+        wait=0,
+        name=MODEL,
+        dataset=DATASET,
+        target="defect",
+        method="sstn",
+        options={"epochs": epochs},
+    )
     print("Training sstn", flush=True)
     model = client.finished(queued, lambda job: _show(f"  {job['progress']:4.0%} {job['message']}"))
     test = model["metrics"]["test"]
-    _show(f"{model['ref']} is right for {test['accuracy']:.0%} of {test['samples']} simulated test fruit", is_last=True)
+    _show(
+        f"{model['ref']} is right for {test['accuracy']:.0%} of {test['samples']} simulated test fruit",
+        is_last=True,
+    )
 
 
 def _predict(client: LocalClient, out: Path) -> tuple[list[Path], Any]:
@@ -98,7 +113,10 @@ def _predict(client: LocalClient, out: Path) -> tuple[list[Path], Any]:
     files = tray.write(out, "new-tray")
     answer = client.post(f"models/{MODEL}/predictions/", files)
     print("\nA new simulated tray, with the simulator's truth in brackets:")
-    truths = [result | {"sample": f"({fruit.label})"} for result, fruit in zip(answer["results"], tray.fruit, strict=True)]
+    truths = [
+        result | {"sample": f"({fruit.label})"}
+        for result, fruit in zip(answer["results"], tray.fruit, strict=True)
+    ]
     print(*answer_lines(answer | {"results": truths}), sep="\n")
     for url in [answer["overlay"], *(result["heatmaps"][0]["image"] for result in answer["results"])]:
         (out / url.rpartition("/")[2]).write_bytes(client.request("GET", url).content)

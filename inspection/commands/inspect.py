@@ -29,7 +29,9 @@ def run(arguments: Namespace) -> None:
 
 
 def _described(capture: Capture) -> dict[str, Any]:
-    files: dict[str, list[str]] = {role: [file.name for file in getattr(capture, role)] for role in REFERENCE_ROLES}
+    files: dict[str, list[str]] = {
+        role: [file.name for file in getattr(capture, role)] for role in REFERENCE_ROLES
+    }
     return {"name": capture.name, **asdict(describe(capture.scan)), **files}
 
 

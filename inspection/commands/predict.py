@@ -21,8 +21,12 @@ if TYPE_CHECKING:
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("bundle", type=Path, help="a downloaded model")
     parser.add_argument("files", type=Path, nargs="+", metavar="file", help="scans, folders, zips or tables")
-    parser.add_argument("--out", type=Path, help="a folder for the heat maps and overlays; without it none are drawn")
-    parser.add_argument("--explain", help="none, or one of the method's heat maps (default: the method's own)")
+    parser.add_argument(
+        "--out", type=Path, help="a folder for the heat maps and overlays; without it none are drawn"
+    )
+    parser.add_argument(
+        "--explain", help="none, or one of the method's heat maps (default: the method's own)"
+    )
     parser.add_argument("--json", action="store_true")
     add_table_arguments(parser)
 
@@ -76,5 +80,7 @@ def _save(folder: Path | None, name: str, content: bytes) -> str:
         folder.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content)
     except OSError as error:
-        raise InputError("cannot_write", f"Cannot write to {folder} ({error.strerror}). Choose another --out.") from None
+        raise InputError(
+            "cannot_write", f"Cannot write to {folder} ({error.strerror}). Choose another --out."
+        ) from None
     return str(folder / name)

@@ -6,7 +6,9 @@ from inspection.running.installation import prepare
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--queue", action="append", choices=QUEUES, help="may be repeated (default: all three)")
+    parser.add_argument(
+        "--queue", action="append", choices=QUEUES, help="may be repeated (default: all three)"
+    )
 
 
 def run(arguments: Namespace) -> None:

@@ -26,7 +26,9 @@ class BandSet(models.Model):
     def of(cls, count: int, wavelengths_nm: NDArray[np.float64] | None) -> "BandSet":
         listed = None if wavelengths_nm is None else wavelengths_nm.tolist()
         digest = hashlib.sha256(json.dumps([count, listed]).encode()).hexdigest()
-        return cls.objects.get_or_create(digest=digest, defaults={"count": count, "wavelengths_nm": listed})[0]
+        return cls.objects.get_or_create(digest=digest, defaults={"count": count, "wavelengths_nm": listed})[
+            0
+        ]
 
     @cached_property
     def array(self) -> NDArray[np.float64] | None:

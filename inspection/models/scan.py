@@ -13,7 +13,9 @@ class Scan(Authored):
     fingerprint = models.CharField(max_length=64)  # of the pixels' files alone
     files = models.ForeignKey("FileSet", models.PROTECT, related_name="+")
     naming = models.JSONField(default=dict)  # what the upload said: samples, view, timepoint, attributes
-    named_by = models.CharField(max_length=8, blank=True)  # "guess", "given", or blank while no fruit had a code
+    named_by = models.CharField(
+        max_length=8, blank=True
+    )  # "guess", "given", or blank while no fruit had a code
     view = models.CharField(max_length=64, blank=True)
     timepoint = models.CharField(max_length=64, blank=True)
     height = models.PositiveIntegerField()

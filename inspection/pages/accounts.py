@@ -37,7 +37,9 @@ change_password = auth.PasswordChangeView.as_view(
 def sign_in_link(request: HttpRequest, pk: int, token: str) -> HttpResponse:
     user = User.objects.filter(pk=pk, is_active=True).first()
     if user is None or (request.user != user and not SignInTokens().check_token(user, token)):
-        raise Forbidden("link_used", "This link is used up. `brixel password USER` prints one to set a password.")
+        raise Forbidden(
+            "link_used", "This link is used up. `brixel password USER` prints one to set a password."
+        )
     if request.user != user:
         login(request, user, _BACKEND)
     following = request.GET.get("next", "")

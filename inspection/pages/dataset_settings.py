@@ -35,14 +35,20 @@ class SettingsForm(forms.Form):
     min_area = forms.IntegerField(required=False, label="Smallest fruit")
     split_touching = forms.BooleanField(required=False, label="Split touching fruit")
     reference_mode = _choice("reference_mode", "Reference mode")
-    white_panel = forms.CharField(required=False, help_text="auto finds it in each scan. Or top, left, height, width.")
-    panel_reflectance = forms.CharField(required=False, help_text="The white's own reflectance, such as 0.99.")
+    white_panel = forms.CharField(
+        required=False, help_text="auto finds it in each scan. Or top, left, height, width."
+    )
+    panel_reflectance = forms.CharField(
+        required=False, help_text="The white's own reflectance, such as 0.99."
+    )
     units = _choice("units", "Values")
     reflectance_scale = forms.FloatField(required=False)
     saturation_level = forms.FloatField(required=False)
     wavelength_unit = _choice("wavelength_unit", "Wavelength unit", unset="as the files say")
     band_axis = _choice("band_axis", "Band axis", unset="default")
-    wavelengths_nm = forms.CharField(required=False, label="Wavelengths in nm", widget=forms.Textarea({"rows": 2}))
+    wavelengths_nm = forms.CharField(
+        required=False, label="Wavelengths in nm", widget=forms.Textarea({"rows": 2})
+    )
 
     def __init__(self, request: HttpRequest, dataset: Dataset) -> None:
         current = dataset.parsed_scan_settings()
@@ -58,12 +64,18 @@ class SettingsForm(forms.Form):
             field.help_text = field.help_text or (name in _SETTINGS and _SETTINGS[name].description) or ""
 
     def scan_settings(self) -> dict[str, object]:
-        given: dict[str, Any] = {name: None if value == "" else value for name, value in self.cleaned_data.items()}
-        given["segmentation"] = {name: given[name] for name in Segmentation.model_fields if given[name] is not None}
+        given: dict[str, Any] = {
+            name: None if value == "" else value for name, value in self.cleaned_data.items()
+        }
+        given["segmentation"] = {
+            name: given[name] for name in Segmentation.model_fields if given[name] is not None
+        }
         given["wavelengths_nm"] = _numbers(given["wavelengths_nm"])
         if panel := given["white_panel"]:
             given["white_panel"] = "auto" if panel.lower() == "auto" else _numbers(panel)
-        with suppress(TypeError, ValueError, RecursionError):  # what is no JSON is refused in the settings' own words
+        with suppress(
+            TypeError, ValueError, RecursionError
+        ):  # what is no JSON is refused in the settings' own words
             given["panel_reflectance"] = json.loads(given["panel_reflectance"])
         return {name: given[name] for name in ScanSettings.model_fields}
 
@@ -90,7 +102,9 @@ def settings_page(request: HttpRequest, name: str) -> HttpResponse:
     if form.is_valid():
         with refusal_shown(request, form):
             description = form.cleaned_data["description"]
-            datasets.change_dataset(dataset=dataset, description=description, scan_settings=form.scan_settings())
+            datasets.change_dataset(
+                dataset=dataset, description=description, scan_settings=form.scan_settings()
+            )
             messages.success(request, "Saved. Stored scans keep their settings until you read them again.")
             return redirect("settings", name)
     return dataset_page(

@@ -18,7 +18,9 @@ from inspection.store import HashedFile
 from inspection.web.forms import ReceivedFile
 
 
-def dataset_page(request: HttpRequest, dataset: Dataset, tab: str, template: str, **context: Any) -> HttpResponse:
+def dataset_page(
+    request: HttpRequest, dataset: Dataset, tab: str, template: str, **context: Any
+) -> HttpResponse:
     """Renders a template that extends datasets/layout.html. `tab` is the URL name of the tab to mark."""
     can_edit = may(user_of(request), dataset, Role.EDITOR)
     return render(request, template, {"dataset": dataset, "tab": tab, "can_edit": can_edit, **context})

@@ -14,7 +14,9 @@ from inspection.services.datasets import create_dataset
 
 
 class DatasetForm(forms.Form):
-    name = forms.CharField(max_length=64, validators=[validate_url_name], help_text="Such as strawberries-2027.")
+    name = forms.CharField(
+        max_length=64, validators=[validate_url_name], help_text="Such as strawberries-2027."
+    )
     description = forms.CharField(max_length=2000, required=False)
 
 

@@ -14,7 +14,9 @@ from inspection.services import jobs
 
 def progress(request: HttpRequest, pk: int) -> HttpResponse:
     job = row_for(user_of(request), Job.objects.all(), pk)
-    return HttpResponseClientRefresh() if job.finished else render(request, "parts/progress.html", {"job": job})
+    return (
+        HttpResponseClientRefresh() if job.finished else render(request, "parts/progress.html", {"job": job})
+    )
 
 
 @require_POST

@@ -18,7 +18,9 @@ _SCANS_OFFERED = 200
 
 class PredictForm(ReferencesForm):
     file = files_field("Scan or table", "Header, data and references together, a zip, or a table of spectra.")
-    scan = forms.ModelChoiceField(Scan.objects.none(), label="Or a stored scan", required=False, empty_label="None")
+    scan = forms.ModelChoiceField(
+        Scan.objects.none(), label="Or a stored scan", required=False, empty_label="None"
+    )
 
 
 def predict(request: HttpRequest, ref: str) -> HttpResponse:
@@ -30,7 +32,9 @@ def predict(request: HttpRequest, ref: str) -> HttpResponse:
     form.fields["scan"].queryset = newest.filter(pk__in=newest[:_SCANS_OFFERED])  # type: ignore[attr-defined]
     if form.is_valid():
         with refusal_shown(request, form):
-            made = predictions.predict(model=model, sent=form.sent(), scan=form.cleaned_data["scan"], user=user)
+            made = predictions.predict(
+                model=model, sent=form.sent(), scan=form.cleaned_data["scan"], user=user
+            )
             jobs.wait_for(made.job, _WAIT_SECONDS)
             return redirect(made)
     return dataset_page(

@@ -32,7 +32,9 @@ def scans(request: HttpRequest, name: str) -> HttpResponse:
     dataset = dataset_for(user_of(request), name)
     page = page_of(request, _listed(request, dataset).select_related("job").order_by("-pk"), 60)
     fruit = dataset.observations.filter(retired=False, scan__in=[scan.pk for scan in page])
-    counts = {row["scan"]: row for row in fruit.values("scan").annotate(all=Count("pk"), named=Count("sample"))}
+    counts = {
+        row["scan"]: row for row in fruit.values("scan").annotate(all=Count("pk"), named=Count("sample"))
+    }
     return dataset_page(
         request,
         dataset,

@@ -16,7 +16,9 @@ _START_SECONDS = 120
 
 
 def add_address_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 serves the whole network (default: loopback)")
+    parser.add_argument(
+        "--host", default="127.0.0.1", help="0.0.0.0 serves the whole network (default: loopback)"
+    )
     parser.add_argument("--port", type=int, help=f"0 takes any free one (default: {DEFAULT_PORT})")
 
 
@@ -30,11 +32,16 @@ class Address:
         """Granian would share a busy port with another server in silence, so this tries it first."""
         port = DEFAULT_PORT if port is None else port
         try:
-            family, *_, place = socket.getaddrinfo(host, None, socket.AF_INET6 if ":" in host else socket.AF_INET)[0]
+            family, *_, place = socket.getaddrinfo(
+                host, None, socket.AF_INET6 if ":" in host else socket.AF_INET
+            )[0]
             with socket.create_server((place[0], port), family=family) as trial:
                 address = cls(*trial.getsockname()[:2])
         except (OSError, OverflowError) as error:
-            raise InputError("address_in_use", f"Cannot listen on {host}:{port} ({error}). Choose another --port or --host.") from None
+            raise InputError(
+                "address_in_use",
+                f"Cannot listen on {host}:{port} ({error}). Choose another --port or --host.",
+            ) from None
         if not ipaddress.ip_address(address.host).is_loopback:
             os.environ.setdefault("BRIXEL_ALLOWED_HOSTS", "*")  # lab PCs reach it by any name or number
         return address

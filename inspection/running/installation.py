@@ -21,7 +21,9 @@ def prepare() -> None:
         try:
             executor = MigrationExecutor(connection)
         except OperationalError as error:
-            raise InputError("database_down", f"The database does not answer. Check BRIXEL_DATABASE_URL. {error}") from None
+            raise InputError(
+                "database_down", f"The database does not answer. Check BRIXEL_DATABASE_URL. {error}"
+            ) from None
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0)
         ensure_administrator()

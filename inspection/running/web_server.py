@@ -24,7 +24,9 @@ if __name__ == "__main__":
         workers_kill_timeout=3,
         websockets=False,
         log_level=LogLevels.error,
-        log_dictconfig={"handlers": {name: {"class": "logging.StreamHandler"} for name in ("console", "access")}},
+        log_dictconfig={
+            "handlers": {name: {"class": "logging.StreamHandler"} for name in ("console", "access")}
+        },
     )
     server.on_startup(follow_supervisor)
     server.serve()

@@ -19,19 +19,23 @@ def create_dataset(*, name: str, user: User, description: str = "", scan_setting
             )
             dataset.memberships.create(user=user, role=Role.OWNER)
     except IntegrityError:
-        raise Conflict("name_taken", f"There is already a dataset named {name!r}. Choose another name.") from None
+        raise Conflict(
+            "name_taken", f"There is already a dataset named {name!r}. Choose another name."
+        ) from None
     return dataset
 
 
 def change_dataset(
     *, dataset: Dataset, description: str | None = None, scan_settings: dict[str, object] | None = None
 ) -> Dataset:
-    """Settings that are not named stay, and null restores a default. Scans keep theirs until segmented again."""
+    """Unnamed settings stay, and null restores a default. Scans keep theirs until segmented again."""
     if description is not None:
         dataset.description = description
     if scan_settings is not None:
         merged = dataset.scan_settings | scan_settings
-        dataset.scan_settings = _clean_settings({key: value for key, value in merged.items() if value is not None})
+        dataset.scan_settings = _clean_settings(
+            {key: value for key, value in merged.items() if value is not None}
+        )
     dataset.save()
     return dataset
 
@@ -54,4 +58,6 @@ def lock(dataset: Dataset) -> None:
 
 
 def _clean_settings(scan_settings: object) -> dict[str, object]:
-    return validated(ScanSettings, scan_settings, "scan_settings").model_dump(mode="json", exclude_defaults=True)
+    return validated(ScanSettings, scan_settings, "scan_settings").model_dump(
+        mode="json", exclude_defaults=True
+    )

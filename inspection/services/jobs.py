@@ -78,7 +78,7 @@ def sweep() -> None:
             finished_at=now,
             error_code="worker_lost",
             error_status=500,
-            error_detail=f"The worker died {MOST_ATTEMPTS} times on this job, most likely for lack of memory.",
+            error_detail=f"The worker died {MOST_ATTEMPTS} times on this job, likely for lack of memory.",
         )
         quiet.update(status=Status.QUEUED, claim=None, progress=0, message="The worker stopped; trying again")
 

@@ -41,7 +41,9 @@ def predict(
                 scan=scan,
                 explain=explain,
                 keep_input=keep_input,
-                job=jobs.enqueue(kind="predict", dataset=model.name.dataset, user=user, **(table_options or {})),
+                job=jobs.enqueue(
+                    kind="predict", dataset=model.name.dataset, user=user, **(table_options or {})
+                ),
                 created_by=user,
             )
 
@@ -66,7 +68,11 @@ def answer_of(prediction: Prediction, address: Callable[[str], str]) -> dict[str
     answer = prediction.answer or {"overlay": None, "warnings": [], "results": []}
     results = [
         result
-        | {"heatmaps": [one | {key: address(one[key]) for key in ("image", "values")} for one in result["heatmaps"]]}
+        | {
+            "heatmaps": [
+                one | {key: address(one[key]) for key in ("image", "values")} for one in result["heatmaps"]
+            ]
+        }
         for result in answer["results"]
     ]
     return answer | {"overlay": answer["overlay"] and address(answer["overlay"]), "results": results}

@@ -15,12 +15,16 @@ from inspection import store
 
 def file_response(path: Path, name: str, *, attachment: bool = False) -> FileResponse:
     content_type = guess_type(name)[0] or "application/octet-stream"
-    response = FileResponse(path.open("rb"), filename=name, as_attachment=attachment, content_type=content_type)
+    response = FileResponse(
+        path.open("rb"), filename=name, as_attachment=attachment, content_type=content_type
+    )
     response.block_size = store.PIECE_BYTES
     return response
 
 
-def zip_response(files: Iterable[NamedFile], name: str, remove_after: Path | None = None) -> StreamingHttpResponse:
+def zip_response(
+    files: Iterable[NamedFile], name: str, remove_after: Path | None = None
+) -> StreamingHttpResponse:
     archive = ZipStream(sized=True)
     for file in files:
         archive.add_path(file.path, file.name)

@@ -31,7 +31,9 @@ class ErrorMiddleware:
             return error_response(request, 400, "bad_request", "The address holds a null character.")
         length, limit = request.headers.get("Content-Length", ""), settings.BRIXEL_MAX_UPLOAD_BYTES
         if length.isdecimal() and int(length) > limit:
-            detail = f"The request holds {int(length):,} bytes, and the limit is {limit:,} (BRIXEL_MAX_UPLOAD_GB)."
+            detail = (
+                f"The request holds {int(length):,} bytes, and the limit is {limit:,} (BRIXEL_MAX_UPLOAD_GB)."
+            )
             return error_response(request, 413, "too_large", detail)
         return self.get_response(request)
 
@@ -59,7 +61,9 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     if isinstance(exception, RequestDataTooBig):
         detail = f"The limit is {settings.DATA_UPLOAD_MAX_MEMORY_SIZE:,} bytes apart from files. Send a file."
         return error_response(request, 413, "too_large", detail)
-    return error_response(request, 400, "bad_request", "The request is malformed. Check it and send it again.")
+    return error_response(
+        request, 400, "bad_request", "The request is malformed. Check it and send it again."
+    )
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:

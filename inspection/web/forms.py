@@ -39,7 +39,12 @@ class ReceivedFile(UploadedFile):
 
 class StoreUploadHandler(FileUploadHandler):
     def handle_raw_input(
-        self, input_data: IO[bytes], META: Any, content_length: int, boundary: Any, encoding: str | None = None
+        self,
+        input_data: IO[bytes],
+        META: Any,
+        content_length: int,
+        boundary: Any,
+        encoding: str | None = None,
     ) -> Any:
         assert self.request is not None
         if not self.request.user.is_authenticated and content_length > _SIGN_IN_FORM_BYTES:
@@ -74,13 +79,17 @@ def _read_form(
                 text += event
                 text_bytes += len(event)
                 if text_bytes > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
-                    raise TooLarge(f"The form's text is too long at {name!r}. Send a file with its file name.")
+                    raise TooLarge(
+                        f"The form's text is too long at {name!r}. Send a file with its file name."
+                    )
             elif draft:
                 files.appendlist(name, ReceivedFile(draft.finish(), folder))
             elif text:  # a browser sends an empty part for each field that was left blank
                 fields.appendlist(name, text.decode(errors="replace"))
     except ParserLimitReached as error:
-        raise TooLarge(f"A form holds at most {MOST_PARTS} files and fields, with short names. {error}.") from None
+        raise TooLarge(
+            f"A form holds at most {MOST_PARTS} files and fields, with short names. {error}."
+        ) from None
     except MultipartError as error:
         raise InputError(
             "incomplete_upload", f"The upload broke off or is malformed, and nothing was stored. {error}."

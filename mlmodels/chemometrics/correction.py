@@ -1,4 +1,4 @@
-"""Corrections of each spectrum by itself: band range, absorbance, scatter and Savitzky-Golay."""
+"""Corrections of each spectrum by itself: its bands, absorbance, scatter and Savitzky-Golay."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,10 +7,9 @@ import numpy as np
 
 from datasets.problems import InputError
 from mlmodels.chemometrics.layers import Absorbance, Arrays, Linear, Msc, Pick, Scatter, Snv, VectorNorm
-from mlmodels.chemometrics.operators import Floats, Indices, band_range, savitzky_golay_matrix
+from mlmodels.chemometrics.operators import Floats, Indices, savitzky_golay_matrix
 from mlmodels.chemometrics.predictor import apply
 from mlmodels.chemometrics.rows import Rows
-from mlmodels.registry.spectra import BandOptions
 
 FEWEST_BANDS_TO_CORRECT = 8
 
@@ -73,25 +72,6 @@ class Correction:
             name = f"{_FILTER_NAMES[self.filter.derivative]} over {self.filter.window} bands"
             steps.insert(self.scatter_first, name)
         return ", ".join(filter(None, [span, "absorbance" * self.absorbance, *steps]))
-
-
-def bands_in_range(rows: Rows, options: BandOptions) -> Indices:
-    low, high, wavelengths = options.low_nm, options.high_nm, rows.wavelengths_nm
-    if low is None and high is None:
-        return np.arange(rows.spectra.shape[1])
-    # A study's range trims its own camera's noisy ends, and says nothing about another kind of camera.
-    study = (options.PAPER.get("low_nm"), options.PAPER.get("high_nm")) if options.preset == "paper" else None
-    if (low, high) == study and (
-        wavelengths is None or np.mean(np.clip(wavelengths, low, high) == wavelengths) < 0.2
-    ):
-        return np.arange(rows.spectra.shape[1])
-    if wavelengths is None:
-        raise InputError(
-            "no_wavelengths",
-            "A range in nm needs wavelengths, and these spectra have none. "
-            "Give the dataset its wavelengths, or clear low_nm and high_nm.",
-        )
-    return band_range(wavelengths, low, high)
 
 
 def odd_window(share: float, band_count: int) -> int:

@@ -1,7 +1,7 @@
 """The one form that every fitted method on mean spectra takes."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 import numpy as np
 import torch
@@ -11,8 +11,8 @@ from torch import Tensor, nn
 
 from datasets.problems import InputError
 from mlmodels.chemometrics.findings import Findings
-from mlmodels.chemometrics.layers import LAYERS, Arrays, Linear
-from mlmodels.chemometrics.operators import Floats
+from mlmodels.chemometrics.layers import LAYERS, Arrays, Linear, Pick
+from mlmodels.chemometrics.operators import Floats, Indices
 
 # Rows worked on at once, which keeps a kernel or a forest small on a whole fruit's pixels.
 BLOCK_ROWS = 512
@@ -45,6 +45,12 @@ class SpectralPredictor(nn.Module):
         if torch.compiler.is_exporting() or spectra.shape[0] <= BLOCK_ROWS:
             return self._answer(spectra)
         return torch.cat([self._answer(block) for block in spectra.split(BLOCK_ROWS)])
+
+    def taking_only(self, bands: Indices, count: int) -> "SpectralPredictor":
+        """For a predictor that reads only these ascending `bands` of `count`. The others get stand-ins."""
+        spread = np.searchsorted(bands, np.arange(count)).clip(max=len(bands) - 1)
+        chains = [[Pick(bands=spread), *branch.children()] for branch in self.branches]
+        return SpectralPredictor(cast(list[Chain], chains), self.calibration, self.findings)
 
     def _answer(self, spectra: Tensor) -> Tensor:
         precise = spectra.double()

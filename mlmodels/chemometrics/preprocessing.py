@@ -15,7 +15,6 @@ from mlmodels.chemometrics.correction import (
     FEWEST_BANDS_TO_CORRECT,
     Correction,
     Filter,
-    bands_in_range,
     odd_window,
 )
 from mlmodels.chemometrics.findings import Findings
@@ -138,8 +137,7 @@ def _best_correction(rows: Rows, options: PreprocessingOptions, progress: Progre
 
 
 def _corrections(rows: Rows, options: PreprocessingOptions) -> Iterator[Correction]:
-    bands = bands_in_range(rows, options)
-    wavelengths = None if rows.wavelengths_nm is None else rows.wavelengths_nm[bands]
+    bands, wavelengths = np.arange(rows.spectra.shape[1]), rows.wavelengths_nm
     # A camera with only the selected bands could not filter or correct scatter, so `auto` then does neither.
     search = options.selection == "none" and len(bands) >= FEWEST_BANDS_TO_CORRECT
     scatters: list[Scatter] = ["none", "snv"] if search else ["none"]

@@ -7,7 +7,7 @@ import numpy as np
 from mlmodels.cases import Progress
 from mlmodels.chemometrics.band_selection import select_bands
 from mlmodels.chemometrics.calibration import calibrate
-from mlmodels.chemometrics.correction import Correction, bands_in_range
+from mlmodels.chemometrics.correction import Correction
 from mlmodels.chemometrics.ensemble import Ensemble, Search
 from mlmodels.chemometrics.findings import Findings
 from mlmodels.chemometrics.fitting import on_rows
@@ -45,7 +45,7 @@ def fit(rows: Rows, options: AutoOptions, progress: Progress) -> SpectralPredict
 
 
 def _ensemble(rows: Rows, options: AutoOptions, progress: Progress) -> tuple[Ensemble, Findings]:
-    given = Correction(bands_in_range(rows, options), options.absorbance)
+    given = Correction(np.arange(rows.spectra.shape[1]), options.absorbance)
     findings = Findings()
     if options.selection == "none":
         versions = list(corrected_versions(given, rows.wavelengths_nm))

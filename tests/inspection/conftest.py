@@ -18,7 +18,9 @@ from inspection.services import accounts, datasets, jobs
 @pytest.fixture(scope="session")
 def _worker_processes(django_db_setup):
     environment = os.environ | {"OMP_NUM_THREADS": "1"}
-    processes = [subprocess.Popen([sys.executable, "-m", "workers.app", queue], env=environment) for queue in QUEUES]
+    processes = [
+        subprocess.Popen([sys.executable, "-m", "workers.app", queue], env=environment) for queue in QUEUES
+    ]
     yield
     for process in processes:
         process.kill()
@@ -82,9 +84,11 @@ def _chromium():
 
 @pytest.fixture
 def browser(_chromium, live_server, pages):
-    """A signed-in Playwright page. A script error or a breach of the content security policy fails the test."""
+    """A signed-in Playwright page. A script error or a content security violation fails the test."""
     context = _chromium.new_context(base_url=live_server.url, viewport={"width": 1280, "height": 860})
-    context.add_cookies([{"name": "sessionid", "value": pages.cookies["sessionid"].value, "url": live_server.url}])
+    context.add_cookies(
+        [{"name": "sessionid", "value": pages.cookies["sessionid"].value, "url": live_server.url}]
+    )
     page, faults = context.new_page(), []
     page.set_default_timeout(60_000)
     page.on("pageerror", faults.append)

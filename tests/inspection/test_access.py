@@ -47,9 +47,13 @@ def test_without_signing_in_nothing_is_open(client, dataset):
 def ids(api, dataset):
     """A dataset with one of everything, and their ids by the word before them in a route."""
     trays, sheet = labelled_trays(4)
-    scan = [uploaded(api, files, samples=codes) for files, codes in trays][0]
+    scan, *_ = [uploaded(api, files, samples=codes) for files, codes in trays]
     table = imported(api, sheet)
-    api.post("/api/v1/models/", {"name": "m", "dataset": "berries", "target": "brix", "method": "pls"}, format="json")
+    api.post(
+        "/api/v1/models/",
+        {"name": "m", "dataset": "berries", "target": "brix", "method": "pls"},
+        format="json",
+    )
     prediction = post(api, contents(), to="/api/v1/models/m/predictions/").json()
     evaluation = api.post("/api/v1/models/m/evaluations/", {"dataset": "berries"}, format="json").json()
     return {
@@ -76,7 +80,9 @@ def test_a_stranger_finds_nothing_and_a_viewer_changes_nothing(ids, dataset):
 
     dataset.memberships.create(user=eve, role="viewer")
     assert client.get(f"/api/v1/predictions/{ids['predictions']}/files/overlay.png").status_code == 200
-    for url in [url for url in guarded if url.startswith(("/datasets/", "/api/v1/datasets/", "/api/v1/scans/"))]:
+    for url in [
+        url for url in guarded if url.startswith(("/datasets/", "/api/v1/datasets/", "/api/v1/scans/"))
+    ]:
         assert client.get(url).status_code < 500, url
         for method in METHODS[1:] if url.startswith("/api/") else ["POST"]:
             status = client.generic(method, url).status_code

@@ -28,7 +28,9 @@ def test_the_openapi_file_is_current(tmp_path):
 
 
 def test_the_web_process_imports_no_model_library(db):
-    program = "import sys, inspection.web.wsgi; print(*{'torch', 'sklearn', 'onnxruntime'} & set(sys.modules))"
+    program = (
+        "import sys, inspection.web.wsgi; print(*{'torch', 'sklearn', 'onnxruntime'} & set(sys.modules))"
+    )
     assert subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True).split() == []
 
 

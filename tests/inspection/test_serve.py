@@ -29,7 +29,9 @@ def train_and_predict(server, folder):
         server.post("datasets/berries/scans/", tray(seed).write(folder, f"tray{seed}"), samples=codes)
     (folder / "labels.csv").write_text(sheet)
     server.post("datasets/berries/labels/", [folder / "labels.csv"])
-    server.post("models/", name="defects", dataset="berries", target="defect", method="sstn", options=QUICK_SSTN)
+    server.post(
+        "models/", name="defects", dataset="berries", target="defect", method="sstn", options=QUICK_SSTN
+    )
     answer = server.post("models/defects/predictions/", tray(9).write(folder, "new"))
     assert len(answer["results"]) == 6
     assert server.request("GET", answer["results"][5]["heatmaps"][0]["image"]).content.startswith(b"\x89PNG")
@@ -92,7 +94,12 @@ def test_a_busy_port_is_refused_with_advice():
 def test_inspect_says_what_it_reads_or_why_it_cannot(tmp_path):
     header, data, *_ = tray().write(tmp_path, "tray")
     found = json.loads(brixel("inspect", data, "--json").stdout)
-    assert (found["height"], found["width"], found["bands"], len(found["wavelengths_nm"])) == (124, 190, 24, 24)
+    assert (found["height"], found["width"], found["bands"], len(found["wavelengths_nm"])) == (
+        124,
+        190,
+        24,
+        24,
+    )
     (tmp_path / "spectra.csv").write_text("sample,brix,500,600,700\na,9.5,0.1,0.2,0.3\nb,9.9,0.2,0.3,0.4\n")
     table = json.loads(brixel("inspect", tmp_path / "spectra.csv", "--json").stdout)
     assert (table["rows"], table["bands"], table["wavelengths_nm"]) == (2, 3, [500, 600, 700])

@@ -25,7 +25,9 @@ def test_the_mean_spectra_are_shown_as_the_method_preprocesses_them(method):
     np.testing.assert_allclose(report.spectra_after.groups["sound"], expected, rtol=0.03)
     assert "spectra_preprocessed" in [plot.name for plot in plots_of(report)]
     header, rows = tables_of(report, [])["bands"]
-    assert [row[header.index("preprocessed mean of sound")] is not None for row in rows] == kept.tolist()
+    np.testing.assert_allclose(
+        [row[header.index("preprocessed mean of sound")] for row in rows], expected, rtol=0.03
+    )
 
 
 def test_a_clean_training_has_no_warning_and_shows_no_preprocessing_that_it_lacks():

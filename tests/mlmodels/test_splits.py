@@ -1,4 +1,5 @@
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -151,3 +152,12 @@ def test_labels_that_nothing_could_learn_are_refused_however_many_views_there_ar
             TARGETS[kind], [(f"F{n}", label) for n, label in enumerate(labels)] * 4, SplitRule()
         )
     assert refusal.value.code == code
+
+
+@pytest.mark.parametrize("name", ["random", "no test", "spxy"])
+def test_one_spectrum_under_two_codes_stays_on_one_side(name):
+    cases = fruit("number", 40, np.random.default_rng(0))
+    copies = [replace(case, sample=f"copy of {case.sample}") for case in cases[::2]]
+    sides = assign_sides(RULES[name], TARGETS["number"], cases + copies, {})
+    assert [sides[case.sample] for case in copies] == [sides[case.sample] for case in cases[::2]]
+    assert len(set(sides.values())) >= 5

@@ -20,7 +20,9 @@ from workers.running_job import Cancelled, ClaimLost, RunningJob
 def queued(transactional_db):
     user = User.objects.create_user("ada")
     dataset = create_dataset(name="berries", user=user)
-    return lambda **fields: Job.objects.create(kind="ingest", queue="own", dataset=dataset, created_by=user, **fields)
+    return lambda **fields: Job.objects.create(
+        kind="ingest", queue="own", dataset=dataset, created_by=user, **fields
+    )
 
 
 def go_quiet_and_sweep():
@@ -85,4 +87,8 @@ def test_a_cancelled_job_that_waits_is_never_claimed(queued):
 def test_a_refusal_in_the_work_becomes_the_jobs_error(queued):
     queued(arguments={"scan": 404})
     run(RunningJob(claim_next("own")))
-    assert Job.objects.values_list("status", "error_status", "error_code").get() == ("failed", 404, "not_found")
+    assert Job.objects.values_list("status", "error_status", "error_code").get() == (
+        "failed",
+        404,
+        "not_found",
+    )

@@ -75,7 +75,11 @@ def _read(job: RunningJob) -> None:
             # A pattern set for a later batch need not fit this name.
             scan.view, scan.timepoint = naming.view or scan.view, naming.timepoint or scan.timepoint
             fruit, lost = replace_fruit(scan=scan, found=found, spectra=surveyed.mean_spectra)
-            checks = [*surveyed.checks, *lost, *name_found_fruit(scan=scan, fruit=fruit, user=job.row.created_by)]
+            checks = [
+                *surveyed.checks,
+                *lost,
+                *name_found_fruit(scan=scan, fruit=fruit, user=job.row.created_by),
+            ]
             scan.checks, scan.notes = [asdict(check) for check in checks], pixels.notes
             scan.height, scan.width, scan.bands = pixels.height, pixels.width, pixels.bands
             scan.overlay, scan.preview = store.keep(overlay), store.keep(thumbnail)
@@ -93,10 +97,15 @@ def _outlines(job: RunningJob, pixels: Pixels, old: Sequence[Observation], *, se
     found = [Found(one.fruit(), one.drawn, one.pk) for one in current if one.drawn or not segments]
     if segments:
         ruled_out = [*(one.fruit for one in found), *(one.fruit() for one in old if one.discarded)]
-        fresh = [fruit for fruit in find_fruit(pixels) if not any(coincide(fruit, other) for other in ruled_out)]
+        fresh = [
+            fruit for fruit in find_fruit(pixels) if not any(coincide(fruit, other) for other in ruled_out)
+        ]
         found += _with_predecessors(fresh, old, taken=found)
     if polygon := job.row.arguments.get("polygon"):
-        drawn, replaces = fruit_from_polygon(0, polygon, pixels.height, pixels.width), job.row.arguments["replaces"]
+        drawn, replaces = (
+            fruit_from_polygon(0, polygon, pixels.height, pixels.width),
+            job.row.arguments["replaces"],
+        )
         require_room(drawn, current, replaces)  # again, since the fruit may have changed meanwhile
         found = [one for one in found if not replaces or one.predecessor != replaces]
         found.append(Found(drawn, True, replaces))
@@ -105,7 +114,9 @@ def _outlines(job: RunningJob, pixels: Pixels, old: Sequence[Observation], *, se
     return [by_mask[id(fruit.mask)]._replace(fruit=fruit) for fruit in ordered]
 
 
-def _with_predecessors(fresh: Sequence[Fruit], old: Sequence[Observation], taken: Sequence[Found]) -> list[Found]:
+def _with_predecessors(
+    fresh: Sequence[Fruit], old: Sequence[Observation], taken: Sequence[Found]
+) -> list[Found]:
     """Where the last segmentation lost a fruit, an earlier one still knows its name."""
     current = [one for one in old if not one.retired and one.pk not in {one.predecessor for one in taken}]
     shown = {one.sample_id for one in old if not one.retired}
@@ -130,9 +141,14 @@ def _usual_wavelengths(scan: Scan) -> list[float] | None:
 
 
 def _stored(calibration: Calibration, scan: Scan, pixels: Pixels) -> Calibration:
-    same = scan.calibrations.filter(files=calibration.files_id, scan_settings=calibration.scan_settings).first()
+    same = scan.calibrations.filter(
+        files=calibration.files_id, scan_settings=calibration.scan_settings
+    ).first()
     if same is None:
-        calibration.band_set, calibration.units = BandSet.of(pixels.bands, pixels.wavelengths_nm), pixels.units
+        calibration.band_set, calibration.units = (
+            BandSet.of(pixels.bands, pixels.wavelengths_nm),
+            pixels.units,
+        )
         calibration.save()
     return same or calibration
 

@@ -49,10 +49,14 @@ def _answer(row: Prediction, pictures: zipfile.ZipFile, table_options: dict[str,
         table = read_spectra(files["table"], **table_options)
         prediction, codes = model.predict_spectra(table.spectra, table.wavelengths_nm), table.samples
     elif files:
-        prediction = model.predict(open_scan(capture_of(row.input_name, files), model.scan_settings), explain=explain)
+        prediction = model.predict(
+            open_scan(capture_of(row.input_name, files), model.scan_settings), explain=explain
+        )
     elif row.scan and row.scan.calibration:
         seen = list(row.scan.observations.current().select_related("sample").order_by("position"))
-        prediction = model.predict(open_calibrated(row.scan.calibration), explain=explain, fruit=[one.fruit() for one in seen])
+        prediction = model.predict(
+            open_calibrated(row.scan.calibration), explain=explain, fruit=[one.fruit() for one in seen]
+        )
         codes = [one.sample.code if one.sample else None for one in seen]
     else:
         raise NotFound(f"{row.input_name} was deleted before it was predicted.")

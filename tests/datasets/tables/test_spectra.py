@@ -98,3 +98,12 @@ def test_a_spectral_library_gives_its_names_as_codes(tmp_path):
     assert is_table([file.name for file in files])
     assert (library.samples, library.wavelengths_nm.tolist()) == (["007", "b"], [900, 910, 920])
     np.testing.assert_array_equal(library.spectra, SPECTRA)
+
+
+def test_wavelength_columns_in_any_order_are_read_by_their_headings():
+    shuffled = np.random.default_rng(0).permutation(np.arange(900, 1140, 10))
+    table = read(
+        f"id,{','.join(map(str, shuffled))}\na,{','.join(map(str, shuffled / 2000))}\n", spectra=True
+    )
+    assert table.wavelengths_nm.tolist() == sorted(shuffled)
+    np.testing.assert_allclose(table.spectra, [table.wavelengths_nm / 2000], rtol=1e-6)

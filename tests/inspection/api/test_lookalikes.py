@@ -21,7 +21,18 @@ def test_codes_that_differ_by_side_angle_or_time_are_one_family(pair):
     assert [len(family) for family in families([*pair.split(), "other9"])] == [2]
 
 
-@pytest.mark.parametrize("codes", ["12 13", "A1 B1", "tray7-1 tray7-2 tray7-15", "tray7-1 tray7-2", "row1_1 row1_2 row1_5", "gala_01 gala_02", "D1 D2"])
+@pytest.mark.parametrize(
+    "codes",
+    [
+        "12 13",
+        "A1 B1",
+        "tray7-1 tray7-2 tray7-15",
+        "tray7-1 tray7-2",
+        "row1_1 row1_2 row1_5",
+        "gala_01 gala_02",
+        "D1 D2",
+    ],
+)
 def test_plain_serial_codes_are_not(codes):
     assert families(codes.split()) == []
 

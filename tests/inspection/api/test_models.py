@@ -9,7 +9,7 @@ from inspection.models import Attribute, Model, Observation, Sample, Split, Trai
 from inspection.services.attributes import change_attribute
 from inspection.services.samples import merge_samples
 from tests.inspection.orchard import created, post, refused, sides, spectra_table, stock, train, trained
-from tests.inspection.sheets import ROOT, downloaded, imported
+from tests.inspection.sheets import ROOT, downloaded, imported, send
 
 AT_ONCE = {"Prefer": "wait=0"}
 
@@ -167,11 +167,31 @@ def test_every_way_of_changing_a_label_shows_until_it_is_taken_back(api, user):
     assert len(changed()) == 40
 
 
-def test_a_model_warns_of_a_table_that_was_imported_again_under_other_codes(api):
+def test_a_table_that_was_imported_again_under_other_codes_does_not_cross_the_split(api):
     stock(api)
     assert trained(api)["warnings"] == []
     stock(api, table=spectra_table(prefix="again"))
-    assert [warning["code"] for warning in trained(api)["warnings"]] == ["copied_spectra"]
+    model = trained(api)
+    side = sides(api, model)
+    assert [side[f"again{number:02}"] for number in range(40)] == [
+        side[f"f{number:02}"] for number in range(40)
+    ]
+    assert model["warnings"] == []
+
+
+def test_a_model_capped_to_a_few_bands_answers_a_camera_that_has_only_those(api):
+    stock(api)
+    model = trained(api, options={"max_bands": 3})
+    header, *rows = [line.split(",") for line in spectra_table(5, seed=1).splitlines()]
+    chosen = api.get(model["report"]).json()["findings"]["selected_nm"]
+    kept = [at for at, name in enumerate(header) if not name[0].isdigit() or float(name) in chosen]
+    narrow = [[f"{cell} nm" if cell[0].isdigit() else cell for cell in header], *rows]
+    few, whole = (
+        send(api, table, "predictions", root=f"/api/v1/models/{model['ref']}").json()["results"]
+        for table in ("\n".join(",".join(row[at] for at in kept) for row in narrow), spectra_table(5, seed=1))
+    )
+    assert model["accepts"]["wavelengths_nm"] == chosen
+    assert [one["value"] for one in few] == pytest.approx([one["value"] for one in whole])
 
 
 def test_a_viewer_may_look_but_not_train_and_a_stranger_sees_nothing(api, api_of, dataset):

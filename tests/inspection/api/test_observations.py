@@ -7,7 +7,9 @@ from tests.inspection.trays import codes, contents, corners, failed, uploaded
 @pytest.fixture
 def scan(api, dataset):
     scan = uploaded(api, samples="a,b,c,d,e,f")
-    imported(api, "sample,brix\n" + "".join(f"{code},{10.5 + index}\n" for index, code in enumerate("abcdef")))
+    imported(
+        api, "sample,brix\n" + "".join(f"{code},{10.5 + index}\n" for index, code in enumerate("abcdef"))
+    )
     return scan
 
 

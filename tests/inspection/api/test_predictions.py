@@ -17,7 +17,13 @@ def model(api, dataset):
     for files, codes in trays:
         uploaded(api, files, samples=codes)
     imported(api, sheet)
-    training = {"name": "defects", "dataset": "berries", "target": "defect", "method": "sstn", "options": QUICK_SSTN}
+    training = {
+        "name": "defects",
+        "dataset": "berries",
+        "target": "defect",
+        "method": "sstn",
+        "options": QUICK_SSTN,
+    }
     response = api.post("/api/v1/models/", training, format="json")
     assert response.status_code == 201, response.json()
     return response.json()
@@ -44,7 +50,9 @@ def test_one_request_gives_every_fruits_answer_and_heat_map(api, model):
     by_id = api.post(PREDICTIONS, {"scan": stored["id"], "explain": "none"}, format="json").json()["results"]
     by_file = post(api, contents("tray1", 1), to=PREDICTIONS, keep_input="false").json()["results"]
     assert [(one["sample"], one["heatmaps"]) for one in by_id] == [(f"T1-{n}", []) for n in range(1, 7)]
-    assert [one["probabilities"] for one in by_id] == [pytest.approx(one["probabilities"], abs=1e-5) for one in by_file]
+    assert [one["probabilities"] for one in by_id] == [
+        pytest.approx(one["probabilities"], abs=1e-5) for one in by_file
+    ]
     assert api.delete(stored["url"]).json()["code"] == "scan_in_use"
 
 

@@ -27,7 +27,9 @@ def test_saving_the_page_as_it_is_changes_no_setting(pages, dataset):
     assert dataset.scan_settings == before
 
 
-@pytest.mark.parametrize("typed", ["400.5, 500,600", "400,5\r\n500\r\n600", "{400.5; 500; 600}", "400.5\t500\t600"])
+@pytest.mark.parametrize(
+    "typed", ["400.5, 500,600", "400,5\r\n500\r\n600", "{400.5; 500; 600}", "400.5\t500\t600"]
+)
 def test_wavelengths_are_read_as_people_paste_them(pages, dataset, typed):
     save(pages, dataset, wavelengths_nm=typed)
     assert dataset.scan_settings == {"wavelengths_nm": [400.5, 500, 600]}

@@ -11,7 +11,9 @@ SLOW = {"timeout": 120_000}
 
 
 def picked(files):
-    return [{"name": name, "mimeType": "application/octet-stream", "buffer": data} for name, data in files.items()]
+    return [
+        {"name": name, "mimeType": "application/octet-stream", "buffer": data} for name, data in files.items()
+    ]
 
 
 def test_sign_in_upload_label_train_predict_and_download(browser, user):

@@ -58,7 +58,7 @@ def test_the_union_is_the_bands_of_both_searches():
 @pytest.mark.parametrize("way", ["none", "cars", "spa", "union", "extrema"])
 @pytest.mark.parametrize(("cap", "rows"), [(2, ROWS), (5, ripeness(ROWS))])
 def test_a_capped_model_reads_no_other_bands(method, way, cap, rows):
-    predictor = fit(method, rows, band_selection=way, max_bands=cap, low_nm=1000)
+    predictor = fit(method, rows, band_selection=way, max_bands=cap)
     bands = predictor.findings["selected_bands"]
     assert 2 <= len(bands) <= cap
     assert predictor.findings["selected_nm"] == rows.wavelengths_nm[bands].tolist()

@@ -12,7 +12,7 @@ from datasets.problems import InputError
 from mlmodels.chemometrics.operators import savitzky_golay_matrix
 from mlmodels.chemometrics.predictor import apply
 from mlmodels.chemometrics.preprocessing import Preprocessed
-from mlmodels.registry.spectra import Cnn1dOptions, PlsOptions
+from mlmodels.registry.spectra import PlsOptions
 from tests.mlmodels.chemometrics.helpers import quiet
 
 ROWS, NEW = mixtures(30, 41), mixtures(7, 41, seed=1).spectra
@@ -67,32 +67,6 @@ def test_pca_matches_scikit_learn_but_for_sign_and_one_scale():
     pca = PCA(4).fit(ROWS.spectra)
     expected = pca.transform(NEW) / pca.transform(ROWS.spectra)[:, 0].std()
     np.testing.assert_allclose(np.abs(apply(Preprocessed(ROWS, options, quiet).chain, NEW)), np.abs(expected))
-
-
-def test_a_band_range_includes_both_its_ends():
-    np.testing.assert_array_equal(corrected(low_nm=1000, high_nm=1100), NEW[:, 5:11])
-
-
-def test_a_range_that_cannot_be_met_is_refused_with_the_cause():
-    with pytest.raises(InputError, match="run from 900 to 1700"):
-        corrected(low_nm=400, high_nm=700)
-    with pytest.raises(InputError, match="needs wavelengths"):
-        corrected(replace(ROWS, wavelengths_nm=None), low_nm=1000)
-
-
-@pytest.mark.parametrize(
-    ("wavelengths", "span"),
-    [
-        (ROWS.wavelengths_nm, "1000–1600 nm"),
-        (np.linspace(400, 1010, 41), "400–1010 nm"),
-        (None, "bands 1–41"),
-    ],
-)
-def test_the_studys_range_applies_only_to_its_kind_of_camera(wavelengths, span):
-    preprocessed = Preprocessed(
-        replace(ROWS, wavelengths_nm=wavelengths), Cnn1dOptions(preset="paper"), quiet
-    )
-    assert preprocessed.findings["preprocessing"].startswith(f"{span}, first derivative")
 
 
 def test_a_fold_is_preprocessed_without_a_look_at_its_held_out_fruit():
