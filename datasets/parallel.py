@@ -1,11 +1,12 @@
-"""A tray's fruit are worked on side by side, one to a core.
+"""A scan's fruit, or its strips, are worked on side by side, one to a core.
 
-One fruit's arrays are too small for a library's own threads, which then only get in each other's way.
+Their arrays are too small for a library's own threads, which then only get in each other's way.
 """
 
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
 from functools import cache
 from typing import TypeVar
 
@@ -22,10 +23,14 @@ def _blas() -> ThreadpoolController:
     return ThreadpoolController().select(user_api="blas")
 
 
+def without_blas_threads() -> AbstractContextManager[object]:
+    return _blas().limit(limits=1)
+
+
 def one_to_a_core(work: Callable[[Item], Answer], items: Sequence[Item]) -> list[Answer]:
     """In the order of `items`."""
     threads = min(len(items), os.cpu_count() or 1, _MOST_THREADS)
-    with _blas().limit(limits=1):
+    with without_blas_threads():
         if threads < 2:
             return [work(item) for item in items]
         with ThreadPoolExecutor(threads, "fruit") as pool:

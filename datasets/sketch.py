@@ -8,8 +8,10 @@ from numpy.typing import NDArray
 
 from datasets.calibration.correction import Correction
 from datasets.cube import Cube
+from datasets.parallel import one_to_a_core
 
 _BANDS = 10
+_STRIP_LINES = 160
 _MOST_PIXELS = 2**20
 _NOISY_ENDS = 0.08  # the share of bands at each end of a sensor's range that is passed over
 
@@ -37,5 +39,13 @@ def draw_sketch(correction: Correction, bands: NDArray[np.intp] | None = None) -
     bands = spread_bands(cube) if bands is None else bands
     step = sketch_step(cube)
     rows, columns = (slice(min(step // 2, side - 1), None, step) for side in (cube.height, cube.width))
-    planes = np.ascontiguousarray(correction.read(rows, columns, bands).transpose(2, 0, 1))
+    lines = range(cube.height)[rows]
+    planes = np.empty((len(bands), len(lines), len(range(cube.width)[columns])), np.float32)
+
+    def draw(start: int) -> None:
+        strip = lines[start : start + _STRIP_LINES]
+        values = correction.read(slice(strip.start, strip.stop, step), columns, bands)
+        planes[:, start : start + _STRIP_LINES] = values.transpose(2, 0, 1)
+
+    one_to_a_core(draw, range(0, len(lines), _STRIP_LINES))
     return Sketch(planes, step, None if cube.wavelengths_nm is None else cube.wavelengths_nm[bands])

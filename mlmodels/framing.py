@@ -27,6 +27,7 @@ class Square(NamedTuple):
 class Frame:
     side: int
     enlarge: bool
+    turnable: bool = True  # the fruit fits at any angle, so turning it changes no size
 
     def fit(self, crop: Crop, alignment: Alignment) -> Square:
         """Glare and missing pixels are filled in from the rest of the fruit."""
@@ -62,9 +63,10 @@ class Frame:
         return np.where(mask, restored, np.nan).astype(np.float32)
 
     def _window(self, mask: Mask) -> tuple[slice, slice]:
-        """Where the box lies in the square. The fruit fits at any angle, so turning it changes no size."""
+        """Where the box lies in the square."""
         down, across = (np.abs(np.arange(size) - (size - 1) / 2) + 0.5 for size in mask.shape)
-        scale = self.side / (2 * np.sqrt((down[:, None] ** 2 + across**2)[mask].max()))
+        span = 2 * np.sqrt((down[:, None] ** 2 + across**2)[mask].max()) if self.turnable else max(mask.shape)
+        scale = self.side / span
         scale = scale if self.enlarge else min(scale, 1)
         height, width = (int(np.clip(round(size * scale), 1, self.side)) for size in mask.shape)
         top, left = (self.side - height) // 2, (self.side - width) // 2

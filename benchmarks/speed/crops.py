@@ -33,7 +33,7 @@ def brixel_crops(header: Path, alignment: Alignment, features: PixelFeatures) ->
     scan = open_scan(captures_at([header])[0])
 
     def prepared(fruit: Fruit) -> NDArray[np.float32]:
-        square = Frame(SIDE, enlarge=False).fit(scan.crop(fruit), alignment)
+        square = Frame(SIDE, enlarge=False, turnable=False).fit(scan.crop(fruit), alignment)
         return features.lay_out(features.correct(square)[0], square).numpy()
 
     return for_each_fruit(prepared, find_fruit(scan))

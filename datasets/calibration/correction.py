@@ -15,6 +15,7 @@ from datasets.fruit import Box
 Level = NDArray[np.float32] | Cube
 
 _BLOCK_VALUES = 2**17  # stays in the processor's cache between the steps
+_TURNED_VALUES = 2**19
 _FRAME_BLOCK_VALUES = 2**20
 _SENSOR_LEVELS = (255, 1023, 4095, 16383, 32767, 65535)
 _NEARLY_FULL = 0.998  # some sensors stop a few counts short, or shift 12 bits up to 65,520
@@ -87,15 +88,15 @@ class Correction:
         factor, shift, dead = self._terms(slice(box.top, box.top + 1), box.columns, bands)
         if self.by_frame or dead.any() or cube.missing(raw) is not None:  # gaps need their neighbours
             return self.read(box.rows, box.columns)[..., bands][mask]
-        factor, shift = np.ascontiguousarray(factor[0]), np.ascontiguousarray(shift[0])
+        factor, shift = np.ascontiguousarray(factor), np.ascontiguousarray(shift)
         spectra = rest = np.empty((np.count_nonzero(mask), raw.shape[2]), np.float32)
-        lines, edges = np.nonzero(np.diff(mask, axis=1, prepend=False, append=False))
-        for line, start, stop in np.c_[lines[::2], edges[::2], edges[1::2]].tolist():
-            run, rest = rest[: stop - start], rest[stop - start :]
-            run[...] = raw[line, start:stop].copy()  # turning before widening moves fewer bytes
-            run *= factor[start:stop]
-            run += shift[start:stop]
-        cube.release_pages()
+        for _, place in cube.blocks(box.rows, factor.size, _TURNED_VALUES):
+            block = raw[place].copy().astype(np.float32)  # turning before widening moves fewer bytes
+            block *= factor
+            block += shift
+            kept = np.flatnonzero(mask[place])
+            np.take(block.reshape(-1, raw.shape[2]), kept, axis=0, out=rest[: len(kept)], mode="clip")
+            rest = rest[len(kept) :]
         return spectra
 
     def _terms(

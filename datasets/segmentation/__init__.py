@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from datasets.fruit import Fruit
+from datasets.parallel import without_blas_threads
 from datasets.segmentation.polygon import fruit_from_polygon
 
 if TYPE_CHECKING:
@@ -15,4 +16,5 @@ def find_fruit(scan: "Scan") -> list[Fruit]:
     """In reading order. With a tray grid, each position is the number of the fruit's cup."""
     from datasets.segmentation.pipeline import segment
 
-    return segment(scan)
+    with without_blas_threads():
+        return segment(scan)

@@ -91,7 +91,7 @@ class Sstn(nn.Module):
 
 
 def frame(options: SstnOptions) -> Frame:
-    return Frame(options.side, options.enlarge)
+    return Frame(options.side, options.enlarge, turnable=options.augment)
 
 
 def build(config: dict[str, Any]) -> Sstn:

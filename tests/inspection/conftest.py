@@ -16,6 +16,11 @@ from inspection.services import accounts, datasets, jobs
 
 
 @pytest.fixture(scope="session")
+def django_db_modify_db_settings():
+    """Each pytest process has a home of its own, so its database keeps the name that the workers expect."""
+
+
+@pytest.fixture(scope="session")
 def _worker_processes(django_db_setup):
     environment = os.environ | {"OMP_NUM_THREADS": "1"}
     processes = [

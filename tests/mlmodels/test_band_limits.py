@@ -44,7 +44,7 @@ def test_a_capped_model_gives_its_reported_answers_from_its_few_bands_alone(meth
         mlmodels.load(tmp_path / "few.zip").predict_spectra(SPECTRA[:, bands], WAVELENGTHS[bands]).results
     )
     by_key = {case.key: answer for case, answer in zip(CASES, answers, strict=True)}
-    tested = [result for result in report.results if result.side == "test"]
+    tested = [result for result in report.cases if result.side == "test"]
     assert len(tested) == 6
     assert [by_key[one.key].value for one in tested] == pytest.approx([one.value for one in tested])
     assert not model.predict_spectra(3 * SPECTRA[:1, bands], WAVELENGTHS[bands]).results[0].in_domain

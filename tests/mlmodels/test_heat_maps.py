@@ -56,7 +56,9 @@ def test_an_empty_tray_has_an_overlay_a_warning_and_no_results(tmp_path):
     assert list(files) == ["overlay.png"]
 
 
-@pytest.mark.parametrize("frame", [Frame(12, True), Frame(40, True), Frame(40, False)], ids=str)
+@pytest.mark.parametrize(
+    "frame", [Frame(12, True), Frame(40, True), Frame(40, False), Frame(12, False, False)], ids=str
+)
 def test_a_map_comes_back_from_the_square_to_the_pixels_that_it_describes(frame):
     ramp = (np.arange(16)[:, None] + 2 * np.arange(12)).astype(np.float32)
     crop = replace(crops_in(orchard("class", 1))[0], values=ramp[..., None])

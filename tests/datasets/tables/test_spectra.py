@@ -105,5 +105,5 @@ def test_wavelength_columns_in_any_order_are_read_by_their_headings():
     table = read(
         f"id,{','.join(map(str, shuffled))}\na,{','.join(map(str, shuffled / 2000))}\n", spectra=True
     )
-    assert table.wavelengths_nm.tolist() == sorted(shuffled)
-    np.testing.assert_allclose(table.spectra, [table.wavelengths_nm / 2000], rtol=1e-6)
+    assert table.grid.wavelengths_nm.tolist() == sorted(shuffled)
+    np.testing.assert_allclose(table.grid.spectra, [table.grid.wavelengths_nm / 2000], rtol=1e-6)
