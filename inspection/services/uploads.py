@@ -107,10 +107,16 @@ def _wrong_offset(upload: Upload) -> Conflict:
 
 
 def _require_length(upload: Upload, partial: IO[bytes], length: int) -> None:
-    held, path = os.fstat(partial.fileno()), store.partial_path(upload.pk)
-    # Once the file is kept, what this request holds open is the stored file, which must not change.
-    if held.st_size != length or not path.exists() or not os.path.samestat(held, path.stat()):
+    held = os.fstat(partial.fileno())
+    # Once the file is whole and kept, what this request holds open is the stored file, which must not change.
+    is_gone = not held.st_nlink or (length == upload.size and not _is_partial(upload, held))
+    if held.st_size != length or is_gone:
         raise _wrong_offset(upload_for(upload.created_by, upload.pk))
+
+
+def _is_partial(upload: Upload, held: os.stat_result) -> bool:
+    path = store.partial_path(upload.pk)
+    return path.exists() and os.path.samestat(held, path.stat())
 
 
 def _receive(upload: Upload, offset: int, body: IO[bytes], partial: IO[bytes]) -> int:
