@@ -7,13 +7,12 @@ import statistics
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
+from itertools import permutations
 from pathlib import Path
 
 from benchmarks.harness import Timing
 from benchmarks.long_scan import send, send_form, write_belt
 from benchmarks.server import Server, running_server
-
-_ROUNDS = 5
 
 
 def _receive(listener: socket.socket, target: Path) -> str:
@@ -63,11 +62,18 @@ def measure() -> list[Timing]:
         files = write_belt(Path(folder), 10)
         server.post("datasets/", name="belt")
         os.sync()
-        rounds = []
-        for _ in range(_ROUNDS):
-            bare, sha256 = _bare_copy(files[1], server.home / "copy")
-            rounds.append((bare, _as_form(server, files, sha256), _resumably(server, files[1], sha256)))
-    bare, form, resumable = map(statistics.median, zip(*rounds, strict=True))
+        _, sha256 = _bare_copy(files[1], server.home / "copy")
+        ways = [
+            lambda: _bare_copy(files[1], server.home / "copy")[0],
+            lambda: _as_form(server, files, sha256),
+            lambda: _resumably(server, files[1], sha256),
+        ]
+        seconds: list[list[float]] = [[] for _ in ways]
+        # In every order, since each leaves the disk busy for the next.
+        for order in list(permutations(range(len(ways)))) * 2:
+            for way in order:
+                seconds[way].append(ways[way]())
+    bare, form, resumable = map(statistics.median, seconds)
     return [
         Timing("Upload 1 GB as a form", form, bare, 0.9),
         Timing("Upload 1 GB resumably", resumable, bare, 0.9),
