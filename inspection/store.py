@@ -22,7 +22,7 @@ from django.db.models import ProtectedError
 from datasets.files import NamedFile
 from inspection.models import StoredFile
 
-PIECE_BYTES = 256 * 1024
+PIECE_BYTES = 252 * 1024  # aligned writes of 256 KiB took twice as long on ext4
 _STALE_SECONDS = 24 * 3600
 
 
