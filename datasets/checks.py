@@ -43,12 +43,6 @@ def survey(
     return Survey(fruit, [one.mean_spectrum for one in measured], checks)
 
 
-def check_scan(
-    scan: Scan, fruit: Sequence[Fruit], *, expected_wavelengths_nm: ArrayLike | None = None
-) -> list[Check]:
-    return survey(scan, fruit, expected_wavelengths_nm=expected_wavelengths_nm).checks
-
-
 def _fruit_checks(scan: Scan, fruit: list[Fruit], measured: list[Measurement]) -> Iterator[Check]:
     if not fruit:
         yield Check(

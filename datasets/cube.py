@@ -103,9 +103,9 @@ class Cube:
         for start in range(0, len(lines), count):
             run = lines[start : start + count]
             yield slice(run.start, run.stop, run.step), slice(start, start + len(run))
-            self.release_pages()
+            self._release_pages()
 
-    def release_pages(self) -> None:
+    def _release_pages(self) -> None:
         """Pages of a large file would otherwise count as this process's memory until it is closed."""
         if self._values.nbytes > _RELEASE_ABOVE_BYTES and hasattr(mmap, "MADV_DONTNEED"):
             owner: Any = self._values

@@ -19,6 +19,12 @@ def font_for(text: str, size: int) -> Font:
     return _font_with(frozenset(letter for letter in text if not letter.isascii()), size)
 
 
+def shortened(text: str, font: Font, room: float) -> str:
+    while font.getlength(text) > room and len(text) > 6:
+        text = text.removesuffix("...")[:-1] + "..."
+    return text
+
+
 @lru_cache(maxsize=256)
 def _font_with(letters: frozenset[str], size: int) -> Font:
     for name in (None, *_INSTALLED):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
-from datasets.fonts import font_for
+from datasets.fonts import font_for, shortened
 from datasets.fruit import Box, Fruit
 
 if TYPE_CHECKING:
@@ -43,14 +43,6 @@ class Canvas:
         mask = _mask_image(fruit).resize((right - left, bottom - top), Image.Resampling.BICUBIC)
         return mask.point(lambda shade: min(255, max(0, round(128 + (shade - 128) * max(1, self.scale)))))
 
-    def paint(self, fruit: Fruit, layer: Image.Image) -> None:
-        """Lays an RGBA picture of the fruit's box, of any size, over the fruit."""
-        stencil = self.stencil(fruit)
-        layer = layer.resize(stencil.size, Image.Resampling.BILINEAR)
-        self.image.paste(
-            layer, self.place(fruit.box)[:2], ImageChops.multiply(layer.getchannel("A"), stencil)
-        )
-
     def outline(self, fruit: Fruit, colour: Colour = OUTLINE) -> None:
         stencil = self.stencil(fruit)
         padded = Image.fromarray(np.pad(np.asarray(stencil), 2))
@@ -67,8 +59,7 @@ class Canvas:
         text = " ".join(text.split())[:80]
         while (font := font_for(text, size)).getlength(text) > room and size > 12:
             size -= 1
-        while font.getlength(text) > room and len(text) > 6:
-            text = text.removesuffix("...")[:-1] + "..."
+        text = shortened(text, font, room)
         width, height = font.getlength(text) + 10, size + 8
         x = max(0.0, min((left + right - width) / 2, self.image.width - width))
         middle = fruit.mask[:, fruit.mask.shape[1] // 2]  # a slanted fruit lies well below its box's top

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 from scipy.spatial import KDTree
 
-from datasets.fonts import font_for
+from datasets.fonts import font_for, shortened
 from datasets.fruit import Box, Fruit
 from datasets.pictures import OUTLINE, Canvas
 from datasets.scans import Scan
@@ -147,8 +147,7 @@ def _write(
     image: Image.Image, at: tuple[float, float], text: str, size: int, anchor: str, room: float
 ) -> None:
     font, text = font_for(text, size), " ".join(text.split())[:80]
-    while font.getlength(text) > room and len(text) > 6:
-        text = text.removesuffix("...")[:-1] + "..."
+    text = shortened(text, font, room)
     ImageDraw.Draw(image).text(at, text, fill=_TEXT, font=font, anchor=anchor)
 
 

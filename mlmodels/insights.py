@@ -77,7 +77,7 @@ def _corrected_spectra(model: Model, inputs: Inputs) -> MeanSpectra | None:
         spectra = torch.from_numpy(group.spectra).to(best_device(), torch.float64)
         return np.asarray(layers(spectra).mean(0).cpu())
 
-    return _group_means(model, inputs, mean).model_copy(update={"bands": layers[0].bands.tolist()})
+    return _group_means(model, inputs, mean)
 
 
 def _group_means(model: Model, inputs: Inputs, mean: Callable[[Inputs], NDArray[np.floating]]) -> MeanSpectra:

@@ -38,18 +38,22 @@ class Prediction:
     scan: Scan | None = None
     heatmap: HeatmapKind | None = None
 
-    def export(self, save: Save) -> dict[str, Any]:
-        pictures = HeatPictures(self.scan, self._legend()) if self.scan else None
-        results = [self._export(result, pictures, save) for result in self.results]
+    def export(self, save: Save | None, codes: Sequence[str | None] | None = None) -> dict[str, Any]:
+        """Without `save`, nothing is drawn. `codes` name the results' samples, where they are known."""
+        pictures = HeatPictures(self.scan, self._legend()) if self.scan and save else None
+        results = [
+            self._export(result, pictures, save) | {"sample": codes[index] if codes else None}
+            for index, result in enumerate(self.results)
+        ]
         return {
-            "overlay": pictures and save("overlay.png", pictures.overlay()),
+            "overlay": save("overlay.png", pictures.overlay()) if pictures and save else None,
             "warnings": [asdict(warning) for warning in self.warnings],
             "results": results,
         }
 
-    def _export(self, result: Result, pictures: HeatPictures | None, save: Save) -> dict[str, Any]:
+    def _export(self, result: Result, pictures: HeatPictures | None, save: Save | None) -> dict[str, Any]:
         heatmaps = []
-        if pictures and result.fruit:
+        if pictures and save and result.fruit:
             caption = self._caption(result)
             pictures.add(result.fruit, caption, result.heat)
             if result.heat is not None:

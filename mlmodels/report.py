@@ -17,7 +17,6 @@ MOST_GROUPS = 30  # more than this is a code or a measurement, not a group
 
 
 class MeanSpectra(BaseModel):
-    bands: list[int] | None = None  # from 0; null for all of them
     overall: list[float]
     groups: dict[str, list[float]]  # by class, or by third of a number's range
 

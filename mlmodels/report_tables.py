@@ -112,8 +112,5 @@ def _bands(report: Report) -> Table:
         columns["chosen"] = ["yes" if band in chosen else "" for band in range(len(report.importance))]
     columns |= {f"mean of {name}": spectrum for name, spectrum in groups.items()}
     if after := report.spectra_after:
-        bands = range(len(report.importance))
-        for name, spectrum in after.groups.items():
-            by_band = dict(zip(after.bands or bands, spectrum, strict=True))
-            columns[f"preprocessed mean of {name}"] = [by_band.get(band) for band in bands]
+        columns |= {f"preprocessed mean of {name}": spectrum for name, spectrum in after.groups.items()}
     return Table(list(columns), zip(*columns.values(), strict=True))

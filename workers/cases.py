@@ -11,13 +11,12 @@ from datasets.fruit import Crop
 from inspection.models import BandSet, Calibration, Observation, SplitSide, TrainingCase, TrainingSet
 from inspection.services.datasets import lock
 from inspection.services.pixels import open_calibrated
+from inspection.services.slices import in_batches
 from inspection.services.splits import rule_of
 from inspection.services.training_sets import target_of
 from mlmodels import cases
 from mlmodels.splits import assign_sides
 from workers.groups import groups_of
-
-_BATCH = 2000
 
 
 def cases_of(training_set: TrainingSet) -> list[cases.Case]:
@@ -102,5 +101,5 @@ def _record(training_set: TrainingSet, places: Mapping[int, tuple[str, str]]) ->
         if code != frozen_code:
             rows.filter(pk=pk).update(sample_code=code)
     for side, pks in by_side.items():
-        for start in range(0, len(pks), _BATCH):
-            rows.filter(pk__in=pks[start : start + _BATCH]).update(side=side)
+        for some in in_batches(pks):
+            rows.filter(pk__in=some).update(side=side)

@@ -49,7 +49,6 @@ class EvaluationSerializer(SlowOutput):
 
 
 class Evaluations(ApiView):
-    queryset = Evaluation.objects.none()
     serializer_class = EvaluationSerializer
 
     @extend_schema(responses=EvaluationSerializer(many=True))

@@ -21,7 +21,6 @@ class MethodSerializer(serializers.Serializer[Method]):
 
 
 class Methods(ApiView):
-    filter_backends = []
     serializer_class = MethodSerializer
 
     @extend_schema(responses=MethodSerializer(many=True))

@@ -12,6 +12,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from datasets.tables.options import NARROWING_LENGTH
 from inspection import store
 from inspection.access import one_of, require, row_for
 from inspection.api.base import ApiView
@@ -24,7 +25,7 @@ from inspection.models import Observation, Role, Scan, Status
 from inspection.services import scans
 from inspection.services.exports import scans_sheet
 from inspection.services.file_sets import files_for_download
-from inspection.services.naming import PLACE_LENGTH, PLACES, Naming, read_codes
+from inspection.services.naming import PLACES, Naming, read_codes
 from inspection.web.downloads import file_response, zip_response
 from inspection.web.spreadsheets import export
 
@@ -42,8 +43,8 @@ class NamingFields(Input):
         default=list,
         help_text="Codes in reading order, comma-separated, a blank for an empty cup; or `auto`.",
     )
-    view = serializers.CharField(max_length=PLACE_LENGTH, default="", allow_blank=True)
-    timepoint = serializers.CharField(max_length=PLACE_LENGTH, default="", allow_blank=True)
+    view = serializers.CharField(max_length=NARROWING_LENGTH, default="", allow_blank=True)
+    timepoint = serializers.CharField(max_length=NARROWING_LENGTH, default="", allow_blank=True)
     attributes = JsonObject(default=dict, help_text="Labels for every fruit in the scan.")
 
 

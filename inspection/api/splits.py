@@ -41,7 +41,6 @@ class SidesSerializer(SplitSerializer):
 
 
 class Splits(ApiView):
-    queryset = Split.objects.none()
     serializer_class = SplitSerializer
 
     @extend_schema(responses=SplitSerializer(many=True))

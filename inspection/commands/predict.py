@@ -15,7 +15,6 @@ from inspection.commands.local_files import add_table_arguments, table_at
 
 if TYPE_CHECKING:
     from mlmodels.model import Model
-    from mlmodels.prediction import Prediction
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -55,7 +54,7 @@ def _answers(model: "Model", arguments: Namespace) -> Iterator[tuple[str, dict[s
     for path, files in tables.items():
         table = read_spectra(files, sheet=arguments.sheet, encoding=arguments.encoding)
         prediction = model.predict_spectra(table.spectra, table.wavelengths_nm)
-        yield path.name, _exported(prediction, None, table.samples)
+        yield path.name, prediction.export(None, table.samples)
     captures = captures_at([path for path in arguments.files if path not in tables])
     explain = arguments.explain if arguments.out else "none"
     for number, capture in enumerate(captures, 1):
@@ -63,19 +62,10 @@ def _answers(model: "Model", arguments: Namespace) -> Iterator[tuple[str, dict[s
         if folder and len(captures) > 1:
             folder /= f"{number}-{Path(capture.name).name}"
         prediction = model.predict(open_scan(capture, model.scan_settings), explain=explain)
-        yield capture.name, _exported(prediction, folder, None)
+        yield capture.name, prediction.export(partial(_save, folder) if folder else None)
 
 
-def _exported(prediction: "Prediction", folder: Path | None, codes: list[str] | None) -> dict[str, Any]:
-    answer = prediction.export(partial(_save, folder))
-    for index, result in enumerate(answer["results"]):
-        result["sample"] = codes[index] if codes else None
-    return answer | {"overlay": answer["overlay"] or None}
-
-
-def _save(folder: Path | None, name: str, content: bytes) -> str:
-    if folder is None:
-        return ""
+def _save(folder: Path, name: str, content: bytes) -> str:
     try:
         folder.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content)

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass
-from urllib.parse import urlencode
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, QueryDict
@@ -16,7 +15,7 @@ from inspection.access import dataset_for, user_of
 from inspection.models import Attribute, Dataset, Label, Role, Sample
 from inspection.models.label import as_typed
 from inspection.pages.helpers import dataset_page, page_of, refusal_shown
-from inspection.pages.samples import chips, filters_in, found_samples
+from inspection.pages.samples import filter_context, filters_in, found_samples
 from inspection.services.attributes import readings_of
 from inspection.services.labels import Entry, set_labels
 from inspection.services.verdicts import Verdict, verdicts_by_sample
@@ -78,9 +77,7 @@ def label_grid(request: HttpRequest, name: str) -> HttpResponse:
         attributes=attributes,
         shown=shown,
         place=place,
-        filters=filters,
-        query=urlencode(filters),
-        chips=chips(filters),
+        **filter_context(filters),
     )
 
 

@@ -41,6 +41,10 @@ def chips(filters: dict[str, str]) -> list[dict[str, str]]:
     ]
 
 
+def filter_context(filters: dict[str, str]) -> dict[str, object]:
+    return {"filters": filters, "query": urlencode(filters), "chips": chips(filters)}
+
+
 def _in_words(name: str, text: str) -> str:
     stem, _, lookup = name.rpartition("__")
     if lookup not in _COMPARISONS:
@@ -78,9 +82,7 @@ def samples(request: HttpRequest, name: str) -> HttpResponse:
         attributes=attributes,
         shown=shown,
         comparisons=_COMPARISONS,
-        filters=filters,
-        query=urlencode(filters),
-        chips=chips(filters),
+        **filter_context(filters),
         shortcuts={
             words: urlencode(filters | {key: text})
             for (key, text), words in _SHORTCUTS.items()

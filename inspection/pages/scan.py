@@ -10,18 +10,19 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from datasets.problems import InputError
+from datasets.tables.options import NARROWING_LENGTH
 from inspection.access import dataset_for, one_of, user_of
 from inspection.models import Observation, Role, Scan
 from inspection.pages.helpers import dataset_page, refusal_shown, require_valid
 from inspection.pages.references_form import ReferencesForm
 from inspection.services import scans
 from inspection.services.fruit_names import name_fruit
-from inspection.services.naming import PLACE_LENGTH, PLACES, Naming
+from inspection.services.naming import PLACES, Naming
 
 
 class ScanForm(ReferencesForm):
-    view = forms.CharField(max_length=PLACE_LENGTH, required=False)
-    timepoint = forms.CharField(max_length=PLACE_LENGTH, required=False)
+    view = forms.CharField(max_length=NARROWING_LENGTH, required=False)
+    timepoint = forms.CharField(max_length=NARROWING_LENGTH, required=False)
 
 
 class OutlineForm(forms.Form):

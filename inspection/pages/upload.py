@@ -10,13 +10,14 @@ from django.views.decorators.http import require_POST
 from datasets.archives import is_zip
 from datasets.name_pattern import pattern_fields, read_name
 from datasets.problems import InputError
+from datasets.tables.options import NARROWING_LENGTH
 from inspection.access import dataset_for, one_of, user_of
 from inspection.models import Dataset, Role
 from inspection.pages.helpers import dataset_page, refusal_shown
 from inspection.pages.references_form import ReferencesForm
 from inspection.services import batches
 from inspection.services.datasets import change_dataset
-from inspection.services.naming import AUTO, PLACE_LENGTH, Naming, codes_for, read_codes
+from inspection.services.naming import AUTO, Naming, codes_for, read_codes
 from inspection.services.uploads import clean_file_name
 
 
@@ -27,9 +28,9 @@ class UploadForm(ReferencesForm):
         help_text="Reads codes out of file names. Other fields, as in {variety}/{sample}, become labels.",
     )
     view = forms.CharField(
-        max_length=PLACE_LENGTH, required=False, help_text="Such as front. For all these scans."
+        max_length=NARROWING_LENGTH, required=False, help_text="Such as front. For all these scans."
     )
-    timepoint = forms.CharField(max_length=PLACE_LENGTH, required=False, help_text="Such as 24h.")
+    timepoint = forms.CharField(max_length=NARROWING_LENGTH, required=False, help_text="Such as 24h.")
     number_trays = forms.BooleanField(
         required=False, label="Number fruit after their scan", help_text="tray7-1, tray7-2 and so on."
     )

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from django.conf import settings
 
 from inspection.running import supervisor
-from inspection.running.address import Address
+from inspection.running.address import DEFAULT_PORT, Address
 from inspection.running.installation import prepare
 
 _LAST_URL = "address"
@@ -42,4 +42,4 @@ def serve_until_stopped(address: Address, *, with_workers: bool) -> None:
 def last_url() -> str:
     """Where the server last listened, for links that other commands print."""
     path = settings.BRIXEL_HOME / _LAST_URL
-    return path.read_text() if path.exists() else Address("127.0.0.1", 8000).url
+    return path.read_text() if path.exists() else Address("127.0.0.1", DEFAULT_PORT).url

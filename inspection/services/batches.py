@@ -46,7 +46,8 @@ def _served(capture: CaptureGroup, loose: Sequence[LooseReference]) -> CaptureGr
 
     for role in REFERENCE_ROLES:
         offered = [one for one in loose if one.role == role]
-        nearest = [one for one in offered if distance(one) == min(map(distance, offered))]
+        least = min(map(distance, offered), default=None)
+        nearest = [one for one in offered if distance(one) == least]
         if len(nearest) > 1:
             detail = f"Both {nearest[0].name} and {nearest[1].name} could serve this scan. Leave one out."
             return replace(capture, problem=InputError("ambiguous_files", detail))

@@ -15,7 +15,8 @@ from inspection.models.label import summarised
 from inspection.services.attributes import saved
 from inspection.services.datasets import lock
 from inspection.services.import_plan import Plan
-from inspection.services.imports import BATCH, discard, in_batches
+from inspection.services.imports import discard
+from inspection.services.slices import in_batches
 from mlmodels.cases import Progress
 
 Item = TypeVar("Item")
@@ -35,10 +36,10 @@ def write(row: TableImport, plan: Plan, progress: Progress) -> None:
 
     def batches(items: list[Item], message: str) -> Iterator[list[Item]]:
         nonlocal done
-        for start in range(0, len(items), BATCH):
+        for some in in_batches(items):
             progress(0.5 + 0.5 * done / total, message)
-            yield items[start : start + BATCH]
-            done += min(BATCH, len(items) - start)
+            yield some
+            done += len(some)
 
     for some_codes in batches(codes, "Writing samples"):
         with _batch(row):

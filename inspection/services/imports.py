@@ -1,6 +1,6 @@
 """Starting and undoing imports, and clearing away what unapplied ones wrote."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from datetime import timedelta
 from typing import Any
@@ -19,11 +19,11 @@ from inspection.models.label import SAME_PLACE
 from inspection.services import jobs
 from inspection.services.datasets import lock
 from inspection.services.file_sets import keep_files, remove_files
+from inspection.services.slices import in_batches
 from inspection.services.verdicts import refresh_usual
 from inspection.store import HashedFile
 from inspection.validation import validated
 
-BATCH = 2000
 _KEEP_DRY_RUNS = timedelta(days=1)
 
 
@@ -71,10 +71,6 @@ def undo_import(*, table_import: TableImport, user: User) -> None:
     _bring_back_spectra(table_import)
     _hand_over(table_import)
     jobs.enqueue(kind="tidy_imports", dataset=table_import.dataset, user=user)
-
-
-def in_batches(ids: list[int]) -> Iterator[list[int]]:
-    return (ids[start : start + BATCH] for start in range(0, len(ids), BATCH))
 
 
 def _later_than(undone: TableImport) -> QuerySet[TableImport]:

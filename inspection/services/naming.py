@@ -7,12 +7,12 @@ from dataclasses import dataclass, field, replace
 
 from datasets.name_pattern import read_name
 from datasets.problems import Check, InputError
+from datasets.tables.options import NARROWING_LENGTH
 from inspection.models import Dataset, Scan
 from inspection.models.sample import CODE_LENGTH
 
 AUTO = "auto"
 PLACES = ("view", "timepoint")
-PLACE_LENGTH = 64  # of a view or a timepoint
 
 
 @dataclass(frozen=True)
@@ -23,8 +23,8 @@ class Naming:
     attributes: dict[str, object] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        if max(len(self.view), len(self.timepoint)) > PLACE_LENGTH:
-            raise InputError("bad_name", f"A view or a timepoint has at most {PLACE_LENGTH} characters.")
+        if max(len(self.view), len(self.timepoint)) > NARROWING_LENGTH:
+            raise InputError("bad_name", f"A view or a timepoint has at most {NARROWING_LENGTH} characters.")
 
     def updated(self, later: "Naming") -> "Naming":
         return Naming(

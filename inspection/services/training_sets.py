@@ -12,9 +12,8 @@ from inspection.models import Attribute, Dataset, Label, Observation, Split, Tra
 from inspection.services import truth
 from inspection.services.planner import note_growth
 from inspection.services.scales import require_one_scale
+from inspection.services.slices import in_batches
 from mlmodels.cases import Target
-
-_BATCH = 2000
 
 
 def target_of(training_set: TrainingSet) -> Target:
@@ -48,12 +47,12 @@ def freeze(
         )
         left_out.append(Check("learned", detail))
     side = "" if split else "test"
-    for start in range(0, len(rows), _BATCH):  # bulk_create would hold every row at once
+    for some in in_batches(rows):  # bulk_create would hold every row at once
         TrainingCase.objects.bulk_create(
             TrainingCase(
                 training_set=training_set, observation_id=pk, sample_code=code, label=labels[pk], side=side
             )
-            for pk, sample, code in rows[start : start + _BATCH]
+            for pk, sample, code in some
             if pk in labels and sample not in learned
         )
     require_one_scale(observations_of(training_set))

@@ -44,7 +44,7 @@ def descend(
     batches = math.ceil(count / BATCH)
     epochs = options.epochs or int(np.clip(_STEPS // batches, _FEWEST_EPOCHS, _MOST_EPOCHS))
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
-    variation = variation_between_fruit(training.images, training.wanted)
+    variation = variation_between_fruit(training.images, training.wanted) if options.augment else None
     curves: dict[str, list[float]] = defaultdict(list)
     for epoch in range(epochs):
         scores, order = [], random.permutation(count)
@@ -54,7 +54,7 @@ def descend(
             rate = min(done / _WARM_UP, (1 + math.cos(math.pi * done)) / 2)
             optimiser.param_groups[0]["lr"] = options.learning_rate * rate
             images, wanted = training.batch(rows.tolist())
-            if options.augment:
+            if variation is not None:
                 images, wanted = augmented(images, wanted, training.neutral, variation, random)
             optimiser.zero_grad()
             with torch.enable_grad():

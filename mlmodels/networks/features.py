@@ -66,7 +66,8 @@ class PixelFeatures(nn.Module):
 
     def lay_out(self, channels: Tensor, square: Square) -> Tensor:
         places = torch.from_numpy(np.flatnonzero(square.inside)).to(channels.device)
-        zeros = _zeros(square.inside.size, like=channels)
+        # numpy asks for huge pages, so its zeros cost half as much to fill as torch's.
+        zeros = torch.from_numpy(np.zeros((square.inside.size, self.channels), np.float32)).to(channels)
         return zeros.index_copy_(0, places, channels).view(*square.inside.shape, -1)
 
     def fit(
@@ -115,11 +116,6 @@ class PixelFeatures(nn.Module):
             parts.append((corrected[some], corrected[some + touching[some]], aside[some]))
         spectra, neighbours, aside = map(torch.cat, zip(*parts, strict=True))
         return spectra, neighbours, aside
-
-
-def _zeros(rows: int, like: Tensor) -> Tensor:
-    """numpy asks for huge pages, so its zeros cost half as much to fill as torch's."""
-    return torch.from_numpy(np.zeros((rows, like.shape[1]), np.float32)).to(like)
 
 
 def _blemish(level: NDArray[np.float32], inside: NDArray[np.bool_]) -> NDArray[np.float64]:

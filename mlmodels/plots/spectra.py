@@ -56,12 +56,11 @@ def plots(report: Report) -> Iterator[Plot]:
         lines(x, y, xs, before.groups, legend),
     )
     if after:
-        kept = [xs[band] for band in after.bands] if after.bands else xs
         yield Plot(
             "spectra_preprocessed",
             "Mean spectra after preprocessing",
             f"The training fruit in {groups}, as the method sees them.",
-            lines(x, amount("y", "Preprocessed value"), kept, after.groups, legend),
+            lines(x, amount("y", "Preprocessed value"), xs, after.groups, legend),
         )
 
 

@@ -60,7 +60,4 @@ def _answer(row: Prediction, pictures: zipfile.ZipFile, table_options: dict[str,
         codes = [one.sample.code if one.sample else None for one in seen]
     else:
         raise NotFound(f"{row.input_name} was deleted before it was predicted.")
-    answer = prediction.export(save)
-    for index, result in enumerate(answer["results"]):
-        result["sample"] = codes[index] if codes else None
-    return answer
+    return prediction.export(save, codes)
