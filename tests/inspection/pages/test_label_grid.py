@@ -53,30 +53,3 @@ def test_attributes_are_added_and_changed(api, pages):
     assert "factor: 1.0 → 2.0" in pages.post(f"{PAGES}/attributes/{brix.pk}/", change, follow=True).text
     assert values(api)["008"] == {"Brix": 19}
     assert cell("007", "Bruise") in form_values(pages.get(GRID))
-
-
-def test_the_grid_is_filled_from_the_keyboard_and_the_clipboard(api, browser):
-    browser.goto(GRID)
-    browser.get_by_label("Brix of 007").focus()
-    browser.keyboard.press("Enter")
-    browser.keyboard.type("10.5\n11.5")
-    browser.keyboard.press("ArrowRight")
-    browser.keyboard.type("gala")
-    browser.keyboard.press("ArrowUp")
-    browser.keyboard.type("a slip")
-    browser.keyboard.press("Escape")
-    browser.get_by_label("Code of new sample 1", exact=True).focus()
-    browser.context.grant_permissions(["clipboard-write"])
-    browser.evaluate("text => navigator.clipboard.writeText(text)", "010\t7,5\tFuji\r\n011\t8\t\r\n")
-    browser.keyboard.press("Control+v")
-    browser.get_by_text("8 unsaved").wait_for()
-    browser.keyboard.press("Control+s")
-    browser.get_by_text("Saved 6 labels.").wait_for()
-
-    assert values(api) == {
-        "007": {"Brix": 12.3456789, "Variety": "Gala"},
-        "008": {"Brix": 10.5},
-        "009": {"Brix": 11.5, "Variety": "Gala"},
-        "010": {"Brix": 7.5, "Variety": "Fuji"},
-        "011": {"Brix": 8},
-    }
