@@ -1,0 +1,1 @@
+"""A model outside Brixel: its ONNX graph, and the numpy that goes around it."""
