@@ -11,6 +11,7 @@ from inspection.models.label import Edit, Label
 from inspection.models.model import Model, ModelName
 from inspection.models.observation import BandSet, Observation
 from inspection.models.prediction import Prediction
+from inspection.models.region import Region, RegionEdit
 from inspection.models.sample import Sample
 from inspection.models.scan import Calibration, References, Scan
 from inspection.models.split import Split, SplitSide
@@ -37,6 +38,8 @@ __all__ = [
     "Observation",
     "Prediction",
     "References",
+    "Region",
+    "RegionEdit",
     "Role",
     "Sample",
     "Scan",
