@@ -13,8 +13,12 @@ env.prefix = "BRIXEL_"
 BRIXEL_HOME = prepare_home()
 BRIXEL_BROKER_URL = env.str("BROKER_URL", "")
 BRIXEL_MAX_UPLOAD_BYTES = int(env.float("MAX_UPLOAD_GB", 32) * 2**30)
-BRIXEL_WEB_THREADS = env.int("WEB_THREADS", 32)
+BRIXEL_WEB_THREADS = env.int("WEB_THREADS", 48)
 BRIXEL_QUIET_SECONDS = env.float("QUIET_SECONDS", 45)
+BRIXEL_MOST_QUEUED_PREDICTIONS = env.int("MOST_QUEUED_PREDICTIONS", 200)
+BRIXEL_KEEP_INPUTS_DAYS = env.float("KEEP_INPUTS_DAYS", None)
+BRIXEL_LOW_DISK_GB = env.float("LOW_DISK_GB", None)
+BRIXEL_RESERVE_GB = env.float("RESERVE_GB", None)
 
 SECRET_KEY = env.str("SECRET_KEY", "") or secret_key(BRIXEL_HOME)
 ALLOWED_HOSTS = env.list("ALLOWED_HOSTS", default=["localhost", "127.0.0.1", "[::1]"])

@@ -32,6 +32,8 @@ class Job(Authored):
     error_status = models.PositiveSmallIntegerField(null=True)  # what a waiting request answers
     attempts = models.PositiveSmallIntegerField(default=0)
     claim = models.UUIDField(null=True)
+    worker = models.TextField(blank=True, default="")  # the process that claimed it last
+    request_id = models.CharField(max_length=64, blank=True, default="")  # of the request that queued it
     cancel_requested = models.BooleanField(default=False)
     signalled_at = models.DateTimeField(default=timezone.now)  # last wake-up if queued, last beat if running
     started_at = models.DateTimeField(null=True)

@@ -13,6 +13,7 @@ class Prediction(Authored):
     scan = models.ForeignKey("Scan", models.SET_NULL, null=True, related_name="predictions")
     explain = models.CharField(max_length=16, blank=True)  # blank for the method's own map
     keep_input = models.BooleanField(default=True)
+    disk_was_low = models.BooleanField(default=False)  # so the input was not kept, though it was to be
     job = models.OneToOneField("Job", models.PROTECT, related_name="+")
     answer = models.JSONField(null=True)  # with file names where the API gives URLs
     pictures = models.ForeignKey("StoredFile", models.PROTECT, null=True, related_name="+")  # one zip

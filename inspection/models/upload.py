@@ -12,6 +12,7 @@ class Upload(Authored):
     name = models.CharField(max_length=1000)
     size = models.PositiveBigIntegerField()
     file = models.ForeignKey("StoredFile", models.PROTECT, null=True, related_name="+")  # once whole
+    used = models.BooleanField(default=False)  # a call has named it
     touched_at = models.DateTimeField(auto_now=True)
 
     def __str__(self) -> str:
