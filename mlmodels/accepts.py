@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +11,8 @@ from pydantic import BaseModel, Field, model_validator
 
 from datasets.fruit import Units
 from datasets.problems import Check, InputError
-from mlmodels.cases import Case
+from mlmodels.cases import Case, Modality
+from mlmodels.chemometrics.operators import band_range
 
 Wavelengths = NDArray[np.float64]
 
@@ -35,7 +36,7 @@ class Alignment:
 
 
 class Accepts(BaseModel):
-    modality: Literal["cube"] = "cube"
+    modality: Modality = "cube"
     bands: int = Field(ge=1)
     wavelengths_nm: list[float] | None
     units: Units | None  # None after training on tables, which do not say
@@ -56,7 +57,7 @@ class Accepts(BaseModel):
     def only(self, bands: NDArray[np.integer]) -> "Accepts":
         grid = self.grid
         kept = None if grid is None else grid[bands].tolist()
-        return Accepts(bands=len(bands), wavelengths_nm=kept, units=self.units)
+        return self.model_copy(update={"bands": len(bands), "wavelengths_nm": kept})
 
     def require_units(self, name: str, units: Units | None, cause: str = "") -> None:
         if units is None or self.units in (None, units):
@@ -129,16 +130,38 @@ def common_ground(cases: Sequence[Case]) -> Accepts:
                 "dataset of its own, or give the missing wavelengths in the scan settings.",
             )
     listed = None if grid is None else grid.tolist()
-    whole = Accepts(bands=bands, wavelengths_nm=listed, units=next(iter(by_units), None))
+    units, modality = next(iter(by_units), None), cases[0].observations[0].modality
+    whole = Accepts(modality=modality, bands=bands, wavelengths_nm=listed, units=units)
     return whole.only(np.flatnonzero(kept))
 
 
+def within_range(accepts: Accepts, options: Any) -> tuple[Accepts, list[Check]]:
+    """A model never reads the bands outside its range, so it does not ask for them."""
+    low, high, grid = options.low_nm, options.high_nm, accepts.grid
+    if low is None and high is None:
+        return accepts, []
+    from_study = options.preset == "paper" and (low, high) == (
+        options.PAPER.get("low_nm"),
+        options.PAPER.get("high_nm"),
+    )
+    if from_study and (grid is None or np.mean((grid >= low) & (grid <= high)) < 0.2):
+        detail = f"The study kept {low:g} to {high:g} nm, but these fruit have {accepts}. All were used."
+        return accepts, [Check("band_range_ignored", detail)]
+    if grid is None:
+        raise InputError(
+            "no_wavelengths",
+            "A range in nm needs wavelengths, and these fruit have none. "
+            "Give the dataset its wavelengths, or clear low_nm and high_nm.",
+        )
+    return accepts.only(band_range(grid, low, high)), []
+
+
 def align_cases(accepts: Accepts, cases: Sequence[Case]) -> tuple[NDArray[np.float32], list[Alignment]]:
-    """Each case's mean spectrum on the accepted bands, and the alignment that its pixels need too."""
+    """Each observation's mean spectrum on the accepted bands, and the alignment that its pixels need too."""
     known: dict[bytes | int, Alignment] = {}
-    spectra, alignments = np.empty((len(cases), accepts.bands), np.float32), []
-    for row, case in enumerate(cases):
-        [seen], name = case.observations, f"Sample {case.sample}"
+    rows = [(f"Sample {case.sample}", seen) for case in cases for seen in case.observations]
+    spectra, alignments = np.empty((len(rows), accepts.bands), np.float32), []
+    for row, (name, seen) in enumerate(rows):
         accepts.require_units(name, seen.units, "Attach white and dark references to its scan.")
         if (key := _grid_key(len(seen.spectrum), seen.wavelengths_nm)) not in known:
             known[key] = accepts.align(name, len(seen.spectrum), seen.wavelengths_nm)

@@ -7,9 +7,11 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from datasets.fruit import Crop, Units
+from datasets.fruit import Crop, Fruit, Units
+from datasets.scans import Scan
 
 TargetKind = Literal["class", "number"]
+Modality = Literal["cube", "rgb", "xray"]
 
 # "test", "train" (always trained on), or a validation fold: "fold-1", "fold-2", ...
 Side = str
@@ -33,6 +35,12 @@ class Observation:
     wavelengths_nm: NDArray[np.float64] | None
     units: Units | None  # a table does not say
     load_crop: Callable[[], Crop] | None = None  # reads from disk on every call; a table row has no pixels
+    load_scan: Callable[[], tuple[Scan, Fruit]] | None = None
+    modality: Modality = "cube"
+    view: str = ""
+    timepoint: str = ""
+    region_classes: tuple[str, ...] = ()  # of the target, marked on this fruit
+    load_regions: Callable[[], Mapping[str, NDArray[np.bool_]]] | None = None  # by class, the size of the box
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +52,7 @@ class Case:
     label: str | float
     observations: tuple[Observation, ...]
     attributes: Mapping[str, str] = field(default_factory=dict)  # batch, variety, view, timepoint, ...
+    label_is_for_view: bool = False  # and not for the whole fruit
 
 
 @dataclass(frozen=True, eq=False)

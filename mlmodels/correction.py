@@ -22,13 +22,15 @@ def correct(model: Model, cases: Sequence[Case], progress: Progress) -> tuple[Mo
     """Each fruit is tested on a line fitted without it. The new model's line is then fitted on them all."""
     require_correctable(model.manifest.target, len({case.sample for case in cases}))
     inputs, before = answer_cases(model.amended(correction=None), cases, progress)
-    answers, labels, samples = np.array([one.value for one in before]), inputs.targets([]), inputs.samples
+    firsts = [rows[0] for rows in inputs.rows_by_case]
+    answers, labels = np.array([one.value for one in before]), inputs.targets([])[firsts]
+    samples, spectra = inputs.samples[firsts], inputs.spectra[firsts]
 
     folds, tested = samples % _MOST_FOLDS, []
     for fold in np.unique(folds):
         rest, rows = folds != fold, np.flatnonzero(folds == fold)
         line = _line(answers[rest], labels[rest], samples[rest])
-        inside = model.domain.moved_to(inputs.spectra[rest], samples[rest]).holds(inputs.spectra[rows])
+        inside = model.domain.moved_to(spectra[rest], samples[rest]).holds(spectra[rows])
         values = line.slope * answers[rows] + line.bias
         tested.append(
             [
@@ -38,12 +40,12 @@ def correct(model: Model, cases: Sequence[Case], progress: Progress) -> tuple[Mo
         )
     results = with_crossed_intervals(tested)
 
-    low, high = model.manifest.heat_scale
-    corrected = replace(model, domain=model.domain.moved_to(inputs.spectra, samples)).amended(
+    (low, high), measures = model.manifest.heat_scale, model.heatmap(None) == "pixel_map"
+    corrected = replace(model, domain=model.domain.moved_to(spectra, samples)).amended(
         correction=_line(answers, labels, samples),
         interval_half_width=half_width(results),
         guess=float(labels.mean()),
-        heat_scale=(low, high) if model.frame else (min(low, labels.min()), max(high, labels.max())),
+        heat_scale=(min(low, labels.min()), max(high, labels.max())) if measures else (low, high),
     )
     report = Report.of(corrected.manifest, inputs.cases, results, corrected.score(inputs, "train"))
     report.warnings = [*inputs.warnings, *report.warnings]

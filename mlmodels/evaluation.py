@@ -13,6 +13,7 @@ from mlmodels.inputs import Inputs
 from mlmodels.metrics import CaseResult
 from mlmodels.model import Model
 from mlmodels.report import Report
+from mlmodels.sides import joined
 
 _CASES_A_STEP = 64
 
@@ -27,7 +28,11 @@ def evaluate(model: Model, cases: Sequence[Case], progress: Progress) -> Report:
 
 def answer_cases(model: Model, cases: Sequence[Case], progress: Progress) -> tuple[Inputs, list[CaseResult]]:
     cases = [replace(case, label=_label(model, case)) for case in cases]
-    inputs = Inputs.read(cases, model.manifest.accepts, model.frame, part(progress, 0, 0.7))
+    if not cases:
+        raise InputError("too_few_labels", "No fruit has a label for this target. Label some first.")
+    manifest = model.manifest
+    cases = joined(cases, model.method, model.options, has_sound_class=manifest.sound_class is not None)
+    inputs = model.read(cases, model.method, model.options, manifest.accepts, part(progress, 0, 0.7))
     results: list[CaseResult] = []
     for rows in np.array_split(np.arange(len(inputs)), math.ceil(len(inputs) / _CASES_A_STEP)):
         progress(0.7 + 0.3 * len(results) / len(inputs), f"Answered {len(results)} of {len(inputs)}")

@@ -18,6 +18,7 @@ from datasets.scans import Scan
 
 _PAPER, _TEXT = (16, 20, 24), (226, 232, 238)
 _CLOSE_UP, _MARGIN, _TITLE, _BAR = 288, 14, 34, 54
+_TILES_A_ROW = 6
 _CALM_GREY, _DIMMED = (120, 120, 120), [round(0.68 * shade) for shade in range(256)]
 
 
@@ -62,17 +63,24 @@ class HeatPictures:
 
     def close_up(self, fruit: Fruit, caption: str, heat: NDArray[np.float32]) -> bytes:
         assert self.legend
-        assert self.grey
-        room = _CLOSE_UP - 2 * _MARGIN
-        height, width = (max(1, round(side * room / max(heat.shape))) for side in heat.shape)
-        page = _page(self.legend, _CLOSE_UP, _TITLE + room)
-        corner = ((_CLOSE_UP - width) // 2, _TITLE + (room - height) // 2)
-        grey = np.asarray(self.grey.crop(self.canvas.place(fruit.box)))
-        stencil = Image.fromarray(_stencil(fruit.mask, (width, height)))
-        page.paste(Image.fromarray(cv2.resize(grey, (width, height))), corner, stencil)
-        self._paint(page, corner, (width, height), heat)
-        _write(page, (_CLOSE_UP / 2, _TITLE / 2), caption, 16, "mm", room)
+        tile = self.tile(fruit, caption, heat)
+        page = _page(self.legend, *tile.size)
+        page.paste(tile)
         return _png(page)
+
+    def tile(self, fruit: Fruit, caption: str, heat: NDArray[np.float32] | None) -> Image.Image:
+        """One fruit, large, under its caption."""
+        room = _CLOSE_UP - 2 * _MARGIN
+        height, width = (max(1, round(side * room / max(fruit.mask.shape))) for side in fruit.mask.shape)
+        tile = Image.new("RGB", (_CLOSE_UP, _TITLE + room), _PAPER)
+        corner = ((_CLOSE_UP - width) // 2, _TITLE + (room - height) // 2)
+        ground = np.asarray((self.grey or self.canvas.image).crop(self.canvas.place(fruit.box)))
+        stencil = Image.fromarray(_stencil(fruit.mask, (width, height)))
+        tile.paste(Image.fromarray(cv2.resize(ground, (width, height))), corner, stencil)
+        if heat is not None:
+            self._paint(tile, corner, (width, height), heat)
+        _write(tile, (_CLOSE_UP / 2, _TITLE / 2), caption, 16, "mm", room)
+        return tile
 
     def _paint(
         self, image: Image.Image, corner: tuple[int, int], size: tuple[int, int], heat: NDArray[np.float32]
@@ -86,6 +94,22 @@ class HeatPictures:
         layer = packed[..., None].view(np.uint8)
         alpha = cv2.multiply(layer[..., 3], _stencil(mask, size), scale=1 / 255)
         image.paste(Image.fromarray(layer), corner, Image.fromarray(alpha))
+
+
+def contact_sheet(tiles: list[tuple[str, Image.Image]], title: str, legend: Legend | None) -> bytes:
+    """One fruit's views, each given with its modality, which starts a row of its own."""
+    rows: list[list[Image.Image]] = []
+    for modality in dict.fromkeys(name for name, _ in tiles):
+        own = [tile for name, tile in tiles if name == modality]
+        rows += [own[start : start + _TILES_A_ROW] for start in range(0, len(own), _TILES_A_ROW)]
+    across, down = tiles[0][1].size
+    size = across * max(map(len, rows)), _TITLE + _MARGIN + down * len(rows)
+    sheet = _page(legend, *size) if legend else Image.new("RGB", (size[0], size[1] + _MARGIN), _PAPER)
+    _write(sheet, (size[0] / 2, (_TITLE + _MARGIN) / 2), title, 22, "mm", size[0] - 2 * _MARGIN)
+    for row, own in enumerate(rows):
+        for column, tile in enumerate(own):
+            sheet.paste(tile, (column * across, _TITLE + _MARGIN + row * down))
+    return _png(sheet)
 
 
 def _tag_boxes(boxes: list[Box], scale: float) -> Iterator[Box]:

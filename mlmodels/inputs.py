@@ -1,60 +1,75 @@
 """Labelled cases in the form that a method takes. Nothing here learns from the data."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from datasets.fruit import Crop
 from datasets.problems import Check, InputError
-from mlmodels.accepts import Accepts, align_cases
-from mlmodels.cases import Case, Progress
-from mlmodels.framing import Frame, Squares
+from mlmodels.accepts import Accepts, Alignment, align_cases
+from mlmodels.cases import Case, Observation, Progress
 
 
 @dataclass(frozen=True, eq=False)
 class Inputs:
+    """One row for each observation, case after case. Choosing and counting go by case."""
+
     cases: Sequence[Case]
-    spectra: NDArray[np.float32]  # case, band
-    squares: Squares | None  # only for a method on crops
+    spectra: NDArray[np.float32]  # row, band
+    items: Any = None  # what the family keeps of each row; an array of rows picks from it
     warnings: tuple[Check, ...] = ()
 
     @classmethod
-    def read(
-        cls, cases: Sequence[Case], accepts: Accepts, frame: Frame | None, progress: Progress
-    ) -> "Inputs":
-        """Each crop is read once, one at a time."""
-        if not cases:
-            raise InputError("too_few_labels", "No fruit has a label for this target. Label some first.")
+    def of(cls, cases: Sequence[Case], accepts: Accepts) -> tuple["Inputs", list[Alignment]]:
+        """The mean spectra, and how each row's pixels are brought onto the same bands."""
         spectra, alignments = align_cases(accepts, cases)
         warnings = tuple(dict.fromkeys(warning for one in alignments for warning in one.warnings))
-        if frame is None:
-            return cls(cases, spectra, None, warnings)
-        squares = Squares()
-        for done, (case, alignment) in enumerate(zip(cases, alignments, strict=True)):
-            progress(done / len(cases), f"Reading fruit {done + 1} of {len(cases)}")
-            if (load_crop := case.observations[0].load_crop) is None:
-                raise needs_pixels(f"Sample {case.sample}")
-            squares.append(frame.fit(load_crop(), alignment))
-        return cls(cases, spectra, squares, warnings)
+        return cls(cases, spectra, None, warnings), alignments
+
+    def crops(self, progress: Progress) -> Iterator[tuple[Observation, Crop]]:
+        """Each row's pixels, read one at a time."""
+        for done, case in enumerate(self.cases):
+            progress(done / len(self), f"Reading fruit {done + 1} of {len(self)}")
+            for seen in case.observations:
+                if seen.load_crop is None:
+                    raise needs_pixels(f"Sample {case.sample}")
+                yield seen, seen.load_crop()
 
     def __len__(self) -> int:
         return len(self.cases)
 
     def __getitem__(self, chosen: NDArray[np.bool_] | NDArray[np.intp]) -> "Inputs":
-        rows = np.arange(len(self))[chosen]
-        squares = None if self.squares is None else self.squares[rows]
-        return Inputs([self.cases[row] for row in rows], self.spectra[rows], squares)
+        picked = np.arange(len(self))[chosen]
+        rows = np.array([row for case in picked for row in self.rows_by_case[case]], np.intp)
+        items = None if self.items is None else self.items[rows]
+        cases = [self.cases[case] for case in picked]
+        return replace(self, cases=cases, spectra=self.spectra[rows], items=items, warnings=())
+
+    @cached_property
+    def rows_by_case(self) -> list[range]:
+        ends = np.cumsum([0, *(len(case.observations) for case in self.cases)])
+        return [range(start, end) for start, end in pairwise(ends.tolist())]
+
+    @cached_property
+    def owners(self) -> NDArray[np.intp]:
+        """Each row's case."""
+        return np.repeat(np.arange(len(self)), [len(case.observations) for case in self.cases])
 
     @property
     def samples(self) -> NDArray[np.intp]:
-        """Each case's fruit, numbered from 0."""
-        return np.unique([case.sample for case in self.cases], return_inverse=True)[1]
+        """Each row's fruit, numbered from 0."""
+        return np.unique([case.sample for case in self.cases], return_inverse=True)[1][self.owners]
 
     def targets(self, classes: Sequence[str]) -> NDArray[np.number]:
+        """Each row's label: its place among `classes`, or its number."""
         if classes:
-            return np.array([classes.index(str(case.label)) for case in self.cases], np.int64)
-        return np.array([case.label for case in self.cases], np.float64)
+            return np.array([classes.index(str(case.label)) for case in self.cases], np.int64)[self.owners]
+        return np.array([case.label for case in self.cases], np.float64)[self.owners]
 
     def some(self, count: int) -> "Inputs":
         return self[np.random.default_rng(0).permutation(len(self))[:count]]

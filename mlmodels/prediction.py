@@ -1,8 +1,8 @@
 """A model's answers for one scan or table, and their form as JSON and pictures."""
 
 import io
-from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 import numpy as np
@@ -11,12 +11,24 @@ from numpy.typing import NDArray
 from datasets.fruit import Fruit
 from datasets.problems import Check
 from datasets.scans import Scan
-from mlmodels.heat_pictures import HeatPictures, Legend
+from mlmodels.heat_pictures import HeatPictures, Legend, contact_sheet
 from mlmodels.manifest import Manifest
 from mlmodels.registry.entry import HeatmapKind
 
 # Stores a file under a flat, safe name, and gives what stands for it in the JSON.
 Save = Callable[[str, bytes], str]
+
+
+@dataclass(frozen=True, eq=False)
+class Look:
+    """What a model made of one fruit in one scan."""
+
+    scan: Scan
+    fruit: Fruit
+    output: NDArray[np.float64]  # the number or the probabilities, from this view alone
+    heat: NDArray[np.float32] | None  # the size of the box; higher is hotter, and NaN is off the fruit
+    view: str | None = None
+    details: Mapping[str, Any] = field(default_factory=dict)  # more fields for its heat map's JSON
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -26,8 +38,16 @@ class Result:
     probabilities: dict[str, float] | None
     interval: tuple[float, float] | None
     in_domain: bool
-    fruit: Fruit | None = None  # a table's row has none
-    heat: NDArray[np.float32] | None = None  # the size of the box; higher is hotter, and NaN is off the fruit
+    looks: Sequence[Look] = ()  # one for each view; a table's row has none
+    details: Mapping[str, Any] = field(default_factory=dict)  # more fields for its JSON
+
+    @property
+    def fruit(self) -> Fruit | None:
+        return self.looks[0].fruit if self.looks else None
+
+    @property
+    def heat(self) -> NDArray[np.float32] | None:
+        return self.looks[0].heat if self.looks else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,55 +55,78 @@ class Prediction:
     manifest: Manifest
     results: Sequence[Result]
     warnings: Sequence[Check]
-    scan: Scan | None = None
+    scan: Scan | None = None  # none for a table, or for one fruit's several views
     heatmap: HeatmapKind | None = None
 
     def export(self, save: Save | None, codes: Sequence[str | None] | None = None) -> dict[str, Any]:
         """Without `save`, nothing is drawn. `codes` name the results' samples, where they are known."""
-        pictures = HeatPictures(self.scan, self._legend()) if self.scan and save else None
-        results = [
-            self._export(result, pictures, save) | {"sample": codes[index] if codes else None}
-            for index, result in enumerate(self.results)
-        ]
+        overlay, heatmaps = None, [[] for _ in self.results]  # type: str | None, list[list[Any]]
+        if save and self.scan:
+            overlay, heatmaps = self._draw_scan(self.scan, save)
+        elif save and self.results and self.results[0].looks:
+            overlay, heatmaps[0] = self._draw_views(self.results[0], save)
         return {
-            "overlay": save("overlay.png", pictures.overlay()) if pictures and save else None,
+            "overlay": overlay,
             "warnings": [asdict(warning) for warning in self.warnings],
-            "results": results,
+            "results": [
+                {
+                    "position": result.position,
+                    "sample": codes[index] if codes else None,
+                    "box": result.fruit and _box(result.fruit),
+                    "value": result.value,
+                    "probabilities": result.probabilities,
+                    "interval": result.interval and list(result.interval),
+                    "in_domain": result.in_domain,
+                    **result.details,
+                    "heatmaps": heatmaps[index],
+                }
+                for index, result in enumerate(self.results)
+            ],
         }
 
-    def _export(self, result: Result, pictures: HeatPictures | None, save: Save | None) -> dict[str, Any]:
-        heatmaps = []
-        if pictures and save and result.fruit:
-            caption = self._caption(result)
-            pictures.add(result.fruit, caption, result.heat)
-            if result.heat is not None:
-                name, values = f"fruit-{result.position}-{self.heatmap}", io.BytesIO()
-                np.save(values, result.heat)
-                heatmaps.append(
-                    {
-                        "kind": self.heatmap,
-                        "modality": self.manifest.accepts.modality,
-                        "view": None,
-                        "image": save(f"{name}.png", pictures.close_up(result.fruit, caption, result.heat)),
-                        "values": save(f"{name}.npy", values.getvalue()),
-                    }
-                )
-        return {
-            "position": result.position,
-            "box": result.fruit and {side: int(size) for side, size in asdict(result.fruit.box).items()},
-            "value": result.value,
-            "probabilities": result.probabilities,
-            "interval": result.interval and list(result.interval),
-            "in_domain": result.in_domain,
-            "heatmaps": heatmaps,
-        }
+    def _draw_scan(self, scan: Scan, save: Save) -> tuple[str, list[list[Any]]]:
+        pictures, heatmaps = HeatPictures(scan, self._legend()), []
+        for result in self.results:
+            [look], caption = result.looks, f"#{result.position}: {self._caption(result)}"
+            pictures.add(look.fruit, caption, look.heat)
+            heatmaps.append(self._heatmap(look, pictures, f"fruit-{result.position}", caption, save))
+        return save("overlay.png", pictures.overlay()), heatmaps
+
+    def _draw_views(self, result: Result, save: Save) -> tuple[str, list[Any]]:
+        legend, heatmaps, tiles = self._legend(), [], []
+        mixed = len({_modality(look) for look in result.looks}) > 1
+        for number, look in enumerate(result.looks, 1):
+            pictures = HeatPictures(look.scan, legend)
+            caption = " · ".join(filter(None, [look.view or f"view {number}", mixed and _modality(look)]))
+            heatmaps += self._heatmap(look, pictures, f"view-{number}", caption, save)
+            tiles.append((_modality(look), pictures.tile(look.fruit, caption, look.heat)))
+        return save("overlay.png", contact_sheet(tiles, self._caption(result), legend)), heatmaps
+
+    def _heatmap(
+        self, look: Look, pictures: HeatPictures, name: str, caption: str, save: Save
+    ) -> list[dict[str, Any]]:
+        if look.heat is None:
+            return []
+        name, values = f"{name}-{self.heatmap}", io.BytesIO()
+        np.save(values, look.heat)
+        return [
+            {
+                "kind": self.heatmap,
+                "modality": _modality(look),
+                "view": look.view,
+                "box": _box(look.fruit),
+                **look.details,
+                "image": save(f"{name}.png", pictures.close_up(look.fruit, caption, look.heat)),
+                "values": save(f"{name}.npy", values.getvalue()),
+            }
+        ]
 
     def _caption(self, result: Result) -> str:
         if result.probabilities:
             answer = f"{result.value} {result.probabilities[str(result.value)]:.0%}"
         else:
             answer = f"{self.manifest.rounded(float(result.value))} {self.manifest.target.unit}".strip()
-        return f"#{result.position}: {'' if result.in_domain else '(?) '}{answer}"
+        return f"{'' if result.in_domain else '(?) '}{answer}"
 
     def _legend(self) -> Legend | None:
         manifest = self.manifest
@@ -97,3 +140,20 @@ class Prediction:
             "a defect" if manifest.sound_class else "the answer" if manifest.classes else "a higher value"
         )
         return Legend(f"Evidence of {subject}", manifest.heat_scale, ("none", "strong"))
+
+
+def strangers(results: Sequence[Result]) -> list[Check]:
+    count = sum(not result.in_domain for result in results)
+    detail = (
+        f"{count} of {len(results)} fruit do not resemble those that the model learned from, so do not trust "
+        "their answers. Check the crop, the camera and the references."
+    )
+    return [Check("out_of_domain", detail)] if count else []
+
+
+def _box(fruit: Fruit) -> dict[str, int]:
+    return {side: int(size) for side, size in asdict(fruit.box).items()}
+
+
+def _modality(look: Look) -> str:
+    return getattr(look.scan, "modality", "cube")

@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
 from pydantic import BaseModel, Field
 
 from datasets.fruit import Units
@@ -87,6 +89,9 @@ class Report(BaseModel):
         """The figures that there are, the most telling first."""
         found = {part: getattr(self.metrics, part) for part in ("test", "validation", "training")}
         return {part: figures for part, figures in found.items() if figures}
+
+    def set_importance(self, effect: NDArray[np.float64]) -> None:
+        self.importance = (effect / (effect.max() or 1)).round(4).tolist()
 
     def with_test(self, tested: "Report") -> "Report":
         """With an evaluation on other fruit as its test. What was its test becomes its validation."""

@@ -13,7 +13,6 @@ from torch import Tensor, nn
 from benchmarks.harness import Timing, side_by_side
 from benchmarks.labelled_fruit import DEFECT, quietly, simulated_cases
 from mlmodels.cases import TrainingSet
-from mlmodels.inputs import Inputs
 from mlmodels.networks.score_cam import ScoreCam
 from mlmodels.networks.transformer import Transformer
 from mlmodels.training import train
@@ -62,7 +61,9 @@ def measure() -> list[Timing]:
 
 def _timing(training_set: TrainingSet, preset: str, target: float | None) -> Timing:
     model, _ = train(training_set, "sstn", {"preset": preset, "epochs": 2}, quietly)
-    [square] = Inputs.read(training_set.cases[:1], model.manifest.accepts, model.frame, quietly).squares
+    [square] = model.read(
+        training_set.cases[:1], model.method, model.options, model.manifest.accepts, quietly
+    ).items
     network, image = model.predictor.network, model.predictor.features(square)
     planes = image.permute(2, 0, 1).contiguous()
     np.testing.assert_allclose(folded_score_cam(network, image), stock_score_cam(network, planes), atol=2e-3)

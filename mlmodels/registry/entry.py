@@ -9,11 +9,11 @@ from typing import Any, ClassVar, Literal
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from datasets.problems import InputError
-from mlmodels.cases import TargetKind
+from mlmodels.cases import Modality, TargetKind
 from mlmodels.registry.spellings import choices_of, respelled
 
-Takes = Literal["spectra", "crops"]
-HeatmapKind = Literal["score_cam", "pixel_map"]
+Takes = Literal["spectra", "crops", "pixels", "views"]  # each has its module in mlmodels.families
+HeatmapKind = Literal["score_cam", "grad_cam", "evidence", "pixel_map", "class_map"]
 
 
 class Options(BaseModel):
@@ -33,6 +33,11 @@ class Options(BaseModel):
         description="The class of undamaged fruit, whose heat maps stay calm. "
         "By default, a class with a name such as healthy or sound.",
     )
+    views: Literal["auto", "together", "apart"] = Field(
+        "auto",
+        description="Whether a fruit's views at one timepoint get one answer together, or one each. "
+        "By default they are together for photos, and where a defect may show on one side only.",
+    )
 
     @model_validator(mode="before")
     @classmethod
@@ -48,6 +53,7 @@ class Method:
     summary: str
     takes: Takes
     targets: tuple[TargetKind, ...]
+    modalities: tuple[Modality, ...] = ("cube",)  # the preferred first; only a method on views mixes them
     heatmaps: tuple[HeatmapKind, ...] = ("pixel_map",)  # the first is the default
     options: type[Options]
     implementation: str  # the module with `fit` and `build`
@@ -66,6 +72,10 @@ class Method:
                 f"{self.name} cannot use these options ({_faults(error)}). Its options are {listed}. "
                 f"{self.options.ADVICE}".strip(),
             ) from error
+
+    def takes_with(self, options: Options) -> Takes:
+        """Some methods on spectra can learn from the pixels of regions instead."""
+        return "pixels" if getattr(options, "learn_from", None) == "regions" else self.takes
 
     def require_target(self, kind: TargetKind) -> None:
         if kind not in self.targets:
