@@ -2,8 +2,11 @@
 
 A file is written as a Draft, made durable, and only then moved under its hash, inside the transaction that
 links it to its owner. The row's lock orders that against removal, so no file goes while a row needs it.
+A file with no row is removed only if it is known to come from a transaction that failed: a wrong or empty
+database must never cost a scan.
 """
 
+import fcntl
 import hashlib
 import os
 import tempfile
@@ -11,18 +14,20 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from shutil import rmtree
 from uuid import UUID
 
 from django.conf import settings
-from django.db import transaction
-from django.db.models import ProtectedError
+from django.db import IntegrityError, transaction
 
 from datasets.files import NamedFile
+from inspection.errors import Conflict
 from inspection.models import StoredFile
 
 PIECE_BYTES = 252 * 1024  # aligned writes of 256 KiB took twice as long on ext4
+_REMOVAL_LOCK = "removal.lock"
 _STALE_SECONDS = 24 * 3600
 
 
@@ -90,11 +95,19 @@ def hashed(file: NamedFile) -> HashedFile:
 def keep(file: HashedFile) -> StoredFile:
     """Call this inside the transaction that links the result to its owner."""
     row, _ = StoredFile.objects.select_for_update().get_or_create(sha256=file.sha256, size=file.size)
-    path = path_of(row.sha256)
+    path, mark = path_of(row.sha256), _folder("arriving") / row.sha256
+    if not file.path.exists():
+        raise Conflict("file_removed", f"{file.name} was deleted just now. Send it again.")
+    if path.exists() and path.stat().st_size != row.size:  # damaged, and here is a sound copy
+        path.unlink()
     if not path.exists():
-        path.parent.mkdir(parents=True, exist_ok=True)
+        if not path.parent.exists():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            sync_folder(path.parent.parent)
+        mark.touch()
         os.link(file.path, path)  # not a move: the transaction may still fail and be tried again
-        _sync_folder(path.parent)
+        sync_folder(path.parent)
+    transaction.on_commit(partial(mark.unlink, missing_ok=True))
     return row
 
 
@@ -102,8 +115,14 @@ def stored(name: str, row: StoredFile) -> HashedFile:
     return HashedFile(name, path_of(row.sha256), row.sha256, row.size)
 
 
-def path_of(sha256: str) -> Path:
-    return settings.BRIXEL_HOME / "files" / sha256[:2] / sha256
+def path_of(sha256: str, home: Path | None = None) -> Path:
+    """`home` may be a backup, which is laid out alike."""
+    return (home or settings.BRIXEL_HOME) / "files" / sha256[:2] / sha256
+
+
+def all_paths() -> Iterator[Path]:
+    """Every file that lies in the store, whatever its name."""
+    return (path for path in (settings.BRIXEL_HOME / "files").rglob("*") if not path.is_dir())
 
 
 def partial_path(upload: UUID) -> Path:
@@ -111,11 +130,60 @@ def partial_path(upload: UUID) -> Path:
 
 
 def remove_if_unused(hashes: Iterable[str | None]) -> None:
-    for sha256 in sorted(set(filter(None, hashes))):
-        with suppress(ProtectedError), transaction.atomic():
-            if row := StoredFile.objects.select_for_update().filter(pk=sha256).first():
+    """Once the caller's transaction, if any, has committed: a rollback cannot bring a file back."""
+    listed = list(filter(None, hashes))
+    transaction.on_commit(lambda: remove_now_if_unused(listed), robust=True)
+
+
+def remove_now_if_unused(hashes: Iterable[str]) -> int:
+    """Gives the bytes freed."""
+    freed = 0
+    for sha256 in sorted(set(hashes)):
+        # Both a ProtectedError and the database's own refusal are IntegrityErrors.
+        with _may_remove() as allowed, suppress(IntegrityError), transaction.atomic(durable=True):
+            if allowed and (row := StoredFile.objects.select_for_update().filter(pk=sha256).first()):
                 row.delete()
                 path_of(sha256).unlink(missing_ok=True)
+                freed += row.size
+    return freed
+
+
+@contextmanager
+def _may_remove() -> Iterator[bool]:
+    with (settings.BRIXEL_HOME / _REMOVAL_LOCK).open("a+") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
+            allowed = True
+        except BlockingIOError:
+            allowed = False
+        yield allowed
+
+
+@contextmanager
+def removals_paused() -> Iterator[None]:
+    """For a backup. Rows may still be deleted, and their files go with a later sweep."""
+    with (settings.BRIXEL_HOME / _REMOVAL_LOCK).open("a+") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
+
+
+@contextmanager
+def settled(sha256: str) -> Iterator[bool]:
+    """Says whether the file has a row, and holds off whoever would keep or remove it meanwhile."""
+    with transaction.atomic(durable=True):
+        # Inserting waits for another transaction's insert, which no query would see.
+        _, is_new = StoredFile.objects.select_for_update().get_or_create(pk=sha256, defaults={"size": 0})
+        yield not is_new
+        transaction.set_rollback(True)
+
+
+def remove_failed_arrivals() -> None:
+    """Files that were moved in by a transaction that never committed."""
+    for mark in _folder("arriving").iterdir():
+        with settled(mark.name) as has_row:
+            if not has_row and mark.exists():
+                path_of(mark.name).unlink(missing_ok=True)
+            mark.unlink(missing_ok=True)
 
 
 def remove_stale_scratch() -> None:
@@ -135,7 +203,7 @@ def _folder(name: str) -> Path:
     return folder
 
 
-def _sync_folder(folder: Path) -> None:
+def sync_folder(folder: Path) -> None:
     descriptor = os.open(folder, os.O_RDONLY)
     try:
         os.fsync(descriptor)

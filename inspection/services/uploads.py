@@ -155,6 +155,7 @@ def finished_files(user: User, ids: Sequence[UUID]) -> list[store.HashedFile]:
                 f"Only {offset_of(upload):,} of the {upload.size:,} bytes of {upload.name} have arrived.",
             )
         files.append(store.stored(upload.name, upload.file))
+        Upload.objects.filter(pk=pk).update(used=True)
     return files
 
 
