@@ -1,8 +1,11 @@
 """The rows. Their invariants are database constraints."""
 
+from inspection.models.account import Invitation, TokenTerms
+from inspection.models.amendment import Amendment
 from inspection.models.attribute import Attribute
 from inspection.models.comparison import Comparison
 from inspection.models.dataset import Dataset, Membership, Role
+from inspection.models.deletion import Deletion
 from inspection.models.evaluation import Evaluation
 from inspection.models.file import FileEntry, FileSet, StoredFile
 from inspection.models.idempotency import IdempotentRequest
@@ -12,6 +15,7 @@ from inspection.models.model import Model, ModelName
 from inspection.models.observation import BandSet, Observation
 from inspection.models.prediction import Prediction
 from inspection.models.region import Region, RegionEdit
+from inspection.models.run import Run, RunAnswer
 from inspection.models.sample import Sample
 from inspection.models.scan import Calibration, References, Scan
 from inspection.models.split import Split, SplitSide
@@ -20,16 +24,19 @@ from inspection.models.training_set import TrainingCase, TrainingSet
 from inspection.models.upload import Upload
 
 __all__ = [
+    "Amendment",
     "Attribute",
     "BandSet",
     "Calibration",
     "Comparison",
     "Dataset",
+    "Deletion",
     "Edit",
     "Evaluation",
     "FileEntry",
     "FileSet",
     "IdempotentRequest",
+    "Invitation",
     "Job",
     "Label",
     "Membership",
@@ -41,6 +48,8 @@ __all__ = [
     "Region",
     "RegionEdit",
     "Role",
+    "Run",
+    "RunAnswer",
     "Sample",
     "Scan",
     "Split",
@@ -48,6 +57,7 @@ __all__ = [
     "Status",
     "StoredFile",
     "TableImport",
+    "TokenTerms",
     "TrainingCase",
     "TrainingSet",
     "Upload",

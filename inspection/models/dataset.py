@@ -6,6 +6,7 @@ from django.urls import reverse
 
 from datasets.scan_settings import ScanSettings
 from inspection.models.authored import Authored
+from inspection.models.deletion import OUTSIDE_BIN, OutsideBin, deletion_field
 
 validate_url_name = RegexValidator(
     r"^\w[\w.-]*\Z", "Use letters, digits, hyphens, dots and underscores only, since the name goes into URLs."
@@ -18,10 +19,17 @@ class Dataset(Authored):
     name = models.CharField(max_length=64, validators=[validate_url_name])
     description = models.TextField(max_length=2000, blank=True)
     scan_settings = models.JSONField(default=dict, blank=True)
+    revision = models.UUIDField(null=True, editable=False)  # new with each change to its fruit or labels
+    deletion = deletion_field()
+
+    objects = OutsideBin["Dataset"]()
+    everything = models.Manager["Dataset"]()
 
     class Meta:
         ordering = ["name"]
-        constraints = [models.UniqueConstraint(Lower("name"), name="dataset_name_unique")]
+        constraints = [
+            models.UniqueConstraint(Lower("name"), condition=OUTSIDE_BIN, name="dataset_name_unique")
+        ]
 
     def __str__(self) -> str:
         return self.name

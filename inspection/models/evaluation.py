@@ -2,6 +2,7 @@ from django.db import models
 from django.urls import reverse
 
 from inspection.models.authored import Authored
+from inspection.models.model import OfModelOutsideBin
 
 
 class Evaluation(Authored):
@@ -12,6 +13,8 @@ class Evaluation(Authored):
     job = models.OneToOneField("Job", models.PROTECT, related_name="+")
     report = models.ForeignKey("StoredFile", models.PROTECT, null=True, related_name="+")
     metrics = models.JSONField(null=True)
+
+    objects = OfModelOutsideBin["Evaluation"]()
 
     class Meta:
         ordering = ["-pk"]

@@ -9,6 +9,7 @@ from django.db.models import Exists, OuterRef, Q
 from datasets.tables.cells import number_text
 from datasets.tables.options import NARROWING_LENGTH
 from inspection.models.authored import Authored
+from inspection.models.sample import binned_samples
 
 SAME_PLACE = {field: OuterRef(field) for field in ("sample", "attribute", "view", "timepoint")}
 
@@ -39,8 +40,9 @@ def summarised(readings: Sequence[Any]) -> dict[str, Any]:
 
 class LabelQuerySet(models.QuerySet["Label"]):
     def in_force(self) -> "LabelQuerySet":
-        """Typed in, or from an import that finished and was not undone."""
-        return self.filter(Q(source__isnull=True) | Q(source__applied=True))
+        """Typed in, or from an import that finished and was not undone, of a sample outside the bin."""
+        applied = self.filter(Q(source__isnull=True) | Q(source__applied=True))
+        return applied.exclude(sample__in=binned_samples())
 
     def current(self) -> "LabelQuerySet":
         newer = Label.objects.in_force().filter(**SAME_PLACE, judge=OuterRef("judge"), pk__gt=OuterRef("pk"))

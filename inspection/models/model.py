@@ -4,6 +4,12 @@ from django.urls import reverse
 
 from inspection.models.authored import Authored
 from inspection.models.dataset import validate_url_name
+from inspection.models.deletion import IN_BIN, OutsideBin, Row, bin_index, deletion_field
+
+
+class _NameInUse(models.Manager["ModelName"]):
+    def get_queryset(self) -> models.QuerySet["ModelName"]:
+        return super().get_queryset().filter(released=False)
 
 
 class ModelName(models.Model):
@@ -13,9 +19,18 @@ class ModelName(models.Model):
     dataset = models.ForeignKey("Dataset", models.CASCADE, related_name="model_names")
     target = models.ForeignKey("Attribute", models.RESTRICT, related_name="+")
     live = models.OneToOneField("Model", models.SET_NULL, null=True, related_name="+")
+    released = models.BooleanField(default=False)  # all its versions are in the bin, so the name is free
+    last_deleted = models.PositiveIntegerField(default=0)  # a deleted version's number is not given again
+
+    objects = _NameInUse()
+    everything = models.Manager["ModelName"]()
 
     class Meta:
-        constraints = [models.UniqueConstraint(Lower("name"), name="model_name_unique")]
+        constraints = [
+            models.UniqueConstraint(
+                Lower("name"), condition=models.Q(released=False), name="model_name_unique"
+            )
+        ]
 
     def __str__(self) -> str:
         return self.name
@@ -36,9 +51,14 @@ class Model(Authored):
     comparison = models.ForeignKey("Comparison", models.RESTRICT, null=True, related_name="candidates")
     # A correction keeps this version's weights. Its own training set holds the fruit that gave its line.
     corrects = models.ForeignKey("self", models.RESTRICT, null=True, related_name="+")
+    deletion = deletion_field()
+
+    objects = OutsideBin["Model"]()
+    everything = models.Manager["Model"]()
 
     class Meta:
         ordering = ["-pk"]
+        indexes = [bin_index("models")]
         constraints = [models.UniqueConstraint(fields=["name", "version"], name="version_unique_in_name")]
 
     def __str__(self) -> str:
@@ -54,3 +74,10 @@ class Model(Authored):
     @property
     def live(self) -> bool:
         return self.name.live_id == self.pk
+
+
+class OfModelOutsideBin(models.Manager[Row]):
+    """What a model made is in the bin while the model is."""
+
+    def get_queryset(self) -> models.QuerySet[Row]:
+        return super().get_queryset().exclude(model__in=Model.everything.filter(IN_BIN))

@@ -7,6 +7,7 @@ from django.db import models
 from numpy.typing import NDArray
 
 from datasets.fruit import Box, Fruit
+from inspection.models.deletion import bin_index, deletion_field
 from inspection.models.table_import import TableImport
 
 
@@ -62,10 +63,12 @@ class Observation(models.Model):
     mask = models.BinaryField(null=True)  # the box's pixels, one bit each
     drawn = models.BooleanField(default=False)  # by a person, so segmenting again keeps the outline
     discarded = models.BooleanField(default=False)  # by a person, so segmenting again does not bring it back
+    deletion = deletion_field()  # retired it with its scan or sample, and brings it back
 
     objects = ObservationQuerySet.as_manager()
 
     class Meta:
+        indexes = [bin_index("observations")]
         constraints = [
             models.UniqueConstraint(
                 fields=["scan", "position"], condition=models.Q(retired=False), name="one_fruit_per_position"

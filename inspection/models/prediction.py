@@ -2,6 +2,7 @@ from django.db import models
 from django.urls import reverse
 
 from inspection.models.authored import Authored
+from inspection.models.model import OfModelOutsideBin
 
 
 class Prediction(Authored):
@@ -17,6 +18,8 @@ class Prediction(Authored):
     job = models.OneToOneField("Job", models.PROTECT, related_name="+")
     answer = models.JSONField(null=True)  # with file names where the API gives URLs
     pictures = models.ForeignKey("StoredFile", models.PROTECT, null=True, related_name="+")  # one zip
+
+    objects = OfModelOutsideBin["Prediction"]()
 
     class Meta:
         ordering = ["-pk"]

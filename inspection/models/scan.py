@@ -2,6 +2,7 @@ from django.db import models
 from django.urls import reverse
 
 from inspection.models.authored import Authored
+from inspection.models.deletion import OUTSIDE_BIN, OutsideBin, bin_index, deletion_field
 
 
 class Scan(Authored):
@@ -27,11 +28,21 @@ class Scan(Authored):
     notes = models.JSONField(default=list)
     preview = models.ForeignKey("StoredFile", models.PROTECT, null=True, related_name="+")
     overlay = models.ForeignKey("StoredFile", models.PROTECT, null=True, related_name="+")
+    deletion = deletion_field()
+
+    objects = OutsideBin["Scan"]()
+    everything = models.Manager["Scan"]()
 
     class Meta:
         ordering = ["pk"]
+        indexes = [
+            bin_index("scans"),
+            models.Index(fields=["dataset", "id"], condition=OUTSIDE_BIN, name="scans_of_dataset"),
+        ]
         constraints = [
-            models.UniqueConstraint(fields=["dataset", "fingerprint"], name="same_pixels_are_one_scan")
+            models.UniqueConstraint(
+                fields=["dataset", "fingerprint"], condition=OUTSIDE_BIN, name="same_pixels_are_one_scan"
+            )
         ]
 
     def __str__(self) -> str:

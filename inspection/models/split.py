@@ -1,5 +1,7 @@
 from django.db import models
 
+from inspection.models.sample import binned_samples
+
 
 class Split(models.Model):
     """A named assignment of samples to training, validation folds and test."""
@@ -18,10 +20,17 @@ class Split(models.Model):
         return self.name
 
 
+class _OfSampleOutsideBin(models.Manager["SplitSide"]):
+    def get_queryset(self) -> models.QuerySet["SplitSide"]:
+        return super().get_queryset().exclude(sample__in=binned_samples())
+
+
 class SplitSide(models.Model):
     split = models.ForeignKey(Split, models.CASCADE, related_name="sides")
     sample = models.ForeignKey("Sample", models.CASCADE, related_name="sides")
     side = models.CharField(max_length=16)
+
+    objects = _OfSampleOutsideBin()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["split", "sample"], name="one_side_per_sample")]

@@ -40,7 +40,7 @@ def archive_entries(dataset: Dataset) -> Iterator[tuple[str, Path | Sheet | byte
         "splits.csv",
         (
             ["split", "sample", "side"],
-            dataset.splits.filter(sides__isnull=False)
+            dataset.splits.filter(sides__isnull=False, sides__sample__deletion=None)
             .values_list("name", "sides__sample__code", "sides__side")
             .iterator(),
         ),

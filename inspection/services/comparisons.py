@@ -9,7 +9,7 @@ from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from datasets.problems import InputError
 from inspection.access import visible_datasets
@@ -33,7 +33,8 @@ class Candidate:
 
 
 def visible_comparisons(user: User) -> QuerySet[Comparison]:
-    return Comparison.objects.filter(training_set__dataset__in=visible_datasets(user)).select_related(
+    kept = Comparison.objects.filter(Exists(Model.objects.filter(comparison=OuterRef("pk"))))
+    return kept.filter(training_set__dataset__in=visible_datasets(user)).select_related(
         "job", "training_set__dataset", "training_set__split"
     )
 
@@ -78,7 +79,9 @@ def _free_name(comparison: Comparison) -> str:
 
 def candidates_of(comparison: Comparison) -> list[Candidate]:
     """Best first once they are ranked, and then those with no result."""
-    models = list(comparison.candidates.select_related("name", "job").order_by("version"))
+    models = list(
+        comparison.candidates(manager="everything").select_related("name", "job").order_by("version")
+    )
     labels = [label_of(model) for model in models]
     times = Counter(labels)
     standings = Ranking.model_validate(comparison.ranking).standings if comparison.ranking else []
@@ -86,6 +89,7 @@ def candidates_of(comparison: Comparison) -> list[Candidate]:
     candidates = [
         Candidate(model, f"{label} @{model.version}" if times[label] > 1 else label, *places.get(index, ()))
         for index, (model, label) in enumerate(zip(models, labels, strict=True))
+        if model.deletion_id is None
     ]
     return sorted(candidates, key=lambda candidate: candidate.rank or len(models) + 1)
 

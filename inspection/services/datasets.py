@@ -1,5 +1,7 @@
 """Creating datasets, and changing their settings and members."""
 
+from uuid import uuid4
+
 from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
 
@@ -36,7 +38,7 @@ def change_dataset(
         dataset.scan_settings = _clean_settings(
             {key: value for key, value in merged.items() if value is not None}
         )
-    dataset.save()
+    dataset.save(update_fields=["description", "scan_settings"])
     return dataset
 
 
@@ -53,8 +55,11 @@ def set_role(*, dataset: Dataset, username: str, role: str | None) -> None:
 
 
 def lock(dataset: Dataset) -> None:
-    """Until this transaction ends, no other changes the dataset's scans, samples or splits."""
-    Dataset.objects.select_for_update(no_key=True).only("pk").get(pk=dataset.pk)
+    """Until this transaction ends, no other changes the dataset's scans, samples or splits.
+
+    The new revision also outdates what is remembered of them (see `remembered`).
+    """
+    Dataset.everything.filter(pk=dataset.pk).update(revision=uuid4())
 
 
 def _clean_settings(scan_settings: object) -> dict[str, object]:

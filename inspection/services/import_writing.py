@@ -125,6 +125,7 @@ def is_writer(row: TableImport) -> bool:
 
 def apply(row: TableImport, plan: Plan) -> None:
     """Call this in the transaction that finishes the job."""
+    lock(row.dataset)
     TableImport.objects.filter(pk=row.pk).update(
         applied=True, restated=plan.restated(), replaced=plan.replaced
     )

@@ -14,7 +14,7 @@ from datasets.problems import InputError
 from datasets.tables.cells import narrowing_key
 from datasets.tables.options import TableOptions
 from inspection.errors import Conflict
-from inspection.models import Dataset, Label, Observation, Status, TableImport, TrainingCase
+from inspection.models import Dataset, Label, Observation, Sample, Status, TableImport, TrainingCase
 from inspection.models.label import SAME_PLACE
 from inspection.services import jobs
 from inspection.services.datasets import lock
@@ -96,7 +96,10 @@ def _bring_back_spectra(undone: TableImport) -> None:
         heir.save(update_fields=["replaced"])
         waiting = {pk: place for pk, place in waiting.items() if place not in places}
     for ids in in_batches(list(waiting)):
-        Observation.objects.filter(pk__in=ids).update(retired=False)
+        rows = Observation.objects.filter(pk__in=ids)
+        rows.filter(sample__deletion=None).update(retired=False)
+        binned = Sample.everything.filter(pk=OuterRef("sample"))
+        rows.filter(retired=True).update(deletion=Subquery(binned.values("deletion")))
 
 
 def _hand_over(undone: TableImport) -> None:
@@ -116,7 +119,9 @@ def tidy(dataset: Dataset, still_wanted: Callable[[], None]) -> None:
     for table_import in dataset.imports.filter(over, dry_run=False, writer__isnull=False).defer("report"):
         discard(table_import, still_wanted)
         if table_import.undone_at:
-            refresh_usual(dataset.attributes.all())
+            with transaction.atomic():
+                lock(dataset)
+                refresh_usual(dataset.attributes.all())
         TableImport.objects.filter(pk=table_import.pk).update(writer=None)
     for preview in dataset.imports.filter(dry_run=True, job__finished_at__lt=timezone.now() - _KEEP_DRY_RUNS):
         preview.delete()

@@ -26,6 +26,8 @@ QUEUE_OF_KIND = {
     "evaluate": "train",
     "correct": "train",
     "compare": "train",
+    "predict_dataset": "train",
+    "amend": "ingest",
 }
 
 MOST_ATTEMPTS = 3

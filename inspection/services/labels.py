@@ -172,6 +172,7 @@ def _authorship(row: Label | Edit) -> dict[str, object]:
 @transaction.atomic
 def exclude(*, row: Sample | Observation, reason: str, user: User) -> None:
     """Keeps a sample or an observation out of future training. A blank reason lets it back in."""
+    lock(row.dataset)
     row.refresh_from_db(fields=["excluded"])
     if (reason := clean(reason)) == row.excluded:
         return

@@ -28,7 +28,7 @@ def lock_scan(scan: Scan) -> None:
     """Brings `scan` up to date, and keeps it so until this transaction ends."""
     lock(scan.dataset)
     try:
-        scan.refresh_from_db()
+        scan.refresh_from_db(from_queryset=Scan.objects.all())
     except Scan.DoesNotExist:
         raise NotFound(f"{scan.name} was deleted meanwhile.") from None
 

@@ -94,7 +94,7 @@ def add_version(
 ) -> Model:
     """The name's next version, which `job` will make. Hold the lock of the name's dataset."""
     return name.versions.create(
-        version=(name.versions.aggregate(last=Max("version"))["last"] or 0) + 1,
+        version=max(name.versions.aggregate(last=Max("version"))["last"] or 0, name.last_deleted) + 1,
         method=method,
         options=method_named(method).parse_options(options).model_dump(mode="json"),
         training_set=training_set,
