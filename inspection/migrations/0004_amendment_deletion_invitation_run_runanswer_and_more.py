@@ -11,7 +11,7 @@ class Migration(migrations.Migration):
     dependencies = [
         ('inspection', '0003_job_request_id_job_worker_prediction_disk_was_low_and_more'),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
-        migrations.swappable_dependency(settings.KNOX_TOKEN_MODEL),
+        ('knox', '0009_extend_authtoken_field'),
     ]
 
     operations = [
