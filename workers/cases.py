@@ -3,14 +3,14 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import lru_cache
 
 from django.db import transaction
 
-from datasets.fruit import Crop
-from inspection.models import BandSet, Calibration, Observation, SplitSide, TrainingCase, TrainingSet
+from inspection.models import BandSet, Observation, Region, SplitSide, TrainingCase, TrainingSet
 from inspection.services.datasets import lock
 from inspection.services.pixels import open_calibrated
+from inspection.services.regions import masks_in
 from inspection.services.slices import in_batches
 from inspection.services.splits import rule_of
 from inspection.services.training_sets import target_of
@@ -21,20 +21,30 @@ from workers.groups import groups_of
 
 def cases_of(training_set: TrainingSet) -> list[cases.Case]:
     """Each case's key is its observation's id."""
-    rows = list(training_set.cases.select_related("observation__calibration").order_by("pk"))
+    rows = list(training_set.cases.select_related("observation__calibration__scan").order_by("pk"))
     band_sets = BandSet.objects.in_bulk({row.observation.band_set_id for row in rows})
+    regions = Region.objects.in_bulk({pk for row in rows for pk in row.regions})
     groups = groups_of(training_set)
     opened = lru_cache(maxsize=8)(open_calibrated)
 
-    def crop(calibration: Calibration, seen: Observation) -> Crop:
-        return opened(calibration).crop(seen.fruit())
-
-    def observation(seen: Observation) -> cases.Observation:
-        return cases.Observation(
+    def observation(seen: Observation, marked: Sequence[Region]) -> cases.Observation:
+        known = cases.Observation(
             seen.mean_spectrum(),
             band_sets[seen.band_set_id].array,
-            seen.calibration.units if seen.calibration else None,  # type: ignore[arg-type]
-            partial(crop, seen.calibration, seen) if seen.calibration else None,
+            None,
+            view=seen.view,
+            timepoint=seen.timepoint,
+        )
+        if (calibration := seen.calibration) is None:
+            return known
+        return replace(
+            known,
+            units=calibration.units,  # type: ignore[arg-type]
+            modality=calibration.scan.modality,  # type: ignore[arg-type]
+            load_crop=lambda: opened(calibration).crop(seen.fruit()),
+            load_scan=lambda: (opened(calibration), seen.fruit()),
+            region_classes=tuple(sorted({region.value for region in marked})),
+            load_regions=(lambda: masks_in(marked, seen.fruit().box)) if marked else None,
         )
 
     return [
@@ -42,8 +52,9 @@ def cases_of(training_set: TrainingSet) -> list[cases.Case]:
             str(row.observation_id),
             row.sample_code,
             row.label,
-            (observation(row.observation),),
+            (observation(row.observation, [regions[pk] for pk in row.regions]),),
             groups[row.observation_id],
+            row.label_is_for_view,
         )
         for row in rows
     ]

@@ -12,6 +12,8 @@ class TrainingSet(models.Model):
     fingerprint = models.CharField(max_length=64)  # of all that its labels followed from
     leaked = models.BooleanField(default=False)  # fruit on two sides turned out to be one fruit
     left_out = models.JSONField(default=list)  # a code and a detail for each reason
+    from_regions = models.BooleanField(default=False)  # which then label the fruit that have no label
+    sound_class = models.TextField(blank=True, default="")  # as those labels took it
 
     def __str__(self) -> str:
         return f"training set {self.pk}"
@@ -22,6 +24,8 @@ class TrainingCase(models.Model):
     observation = models.ForeignKey("Observation", models.RESTRICT, related_name="cases")
     sample_code = models.TextField()
     label = models.JSONField()
+    label_is_for_view = models.BooleanField(default=False)  # and not for the whole fruit
+    regions = models.JSONField(default=list)  # the ids of the target's regions on this fruit
     side = models.CharField(max_length=16, blank=True)  # given once, by the first job that needs it
 
     class Meta:

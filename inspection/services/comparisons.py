@@ -15,6 +15,7 @@ from datasets.problems import InputError
 from inspection.access import visible_datasets
 from inspection.models import Comparison, Dataset, Model, ModelName
 from inspection.services import jobs
+from inspection.services.learners import Learner
 from inspection.services.training import add_version, freeze_for_training, name_for, wait_for_scans
 from mlmodels.cases import TargetKind
 from mlmodels.comparison import Ranking, Standing
@@ -54,21 +55,26 @@ def compare_methods(
         raise InputError(
             "bad_candidates", f"Compare 2 to {MOST_CANDIDATES} candidates, not {len(candidates)}."
         )
-    methods = [method_named(candidate["method"]) for candidate in candidates]
-    for method, candidate in zip(methods, candidates, strict=True):
-        method.parse_options(candidate["options"])
+    asked = [Learner.named(candidate["method"], candidate["options"]) for candidate in candidates]
     wait_for_scans(dataset)
     with transaction.atomic():
-        training_set = freeze_for_training(
-            dataset=dataset, target=target, target_kind=target_kind, methods=methods, split=split, user=user
+        training_set, learners = freeze_for_training(
+            dataset=dataset, target=target, target_kind=target_kind, learners=asked, split=split, user=user
         )
         job = jobs.enqueue(kind="compare", dataset=dataset, user=user)
         comparison = Comparison.objects.create(training_set=training_set, job=job, created_by=user)
         family = name_for(name or _free_name(comparison), training_set.attribute)
-        for candidate in candidates:
+        for learner in learners:
             part = jobs.enqueue(kind="train", dataset=dataset, user=user)
             job.parts.add(part)
-            add_version(name=family, training_set=training_set, job=part, comparison=comparison, **candidate)
+            add_version(
+                name=family,
+                training_set=training_set,
+                method=learner.method.name,
+                options=learner.options.model_dump(),
+                job=part,
+                comparison=comparison,
+            )
     return comparison
 
 

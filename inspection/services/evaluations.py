@@ -13,11 +13,11 @@ from inspection.services import jobs, truth
 from inspection.services.attributes import attribute_named
 from inspection.services.codes import samples_coded
 from inspection.services.datasets import lock
+from inspection.services.learners import Learner
 from inspection.services.lookalikes import require_no_lookalikes
 from inspection.services.training import add_version, require_finished, wait_for_scans
 from inspection.services.training_sets import freeze, naming_the_left_out, target_of
 from mlmodels.accepts import Accepts
-from mlmodels.registry import method_named
 from mlmodels.split_rule import require_correctable
 
 MOST_LISTED = 1000
@@ -88,16 +88,18 @@ def _freeze_unseen(
             f"{model.ref} answers in {wanted.unit}, but {dataset} has {attribute} in {attribute.unit}. "
             "Change that attribute's unit, with a factor if the numbers differ too.",
         )
+    accepts = Accepts.model_validate(model.manifest["accepts"])
     training_set = freeze(
         attribute=attribute,
-        needs_pixels=method_named(model.method).takes == "crops",
+        learners=[Learner.named(model.method, model.options)],
+        modality=accepts.modality,
         learned=_learned_samples(teachers, dataset),
     )
     with naming_the_left_out(training_set):
         if not training_set.cases.exists():
             raise InputError("too_few_labels", f"{dataset} has no labelled fruit that is new to {model.ref}.")
-    accepts = Accepts.model_validate(model.manifest["accepts"])
-    for bands in BandSet.objects.filter(pk__in=training_set.cases.values("observation__band_set")):
+    cubes = training_set.cases.all() if accepts.modality == "cube" else training_set.cases.none()
+    for bands in BandSet.objects.filter(pk__in=cubes.values("observation__band_set")):
         accepts.align(f"Dataset {dataset}", bands.count, bands.array)  # refused now, it leaves no version
     return training_set
 

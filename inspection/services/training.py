@@ -1,21 +1,23 @@
 """Asking for a model, and choosing which version scripts get."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
 from django.db.models import Max
 
+from datasets.problems import InputError
 from inspection.errors import Conflict
 from inspection.models import Attribute, Dataset, Job, Model, ModelName, Status, TrainingSet
 from inspection.models.job import UNFINISHED
 from inspection.services import jobs, truth
 from inspection.services.datasets import lock
+from inspection.services.learners import Learner, settled
 from inspection.services.lookalikes import require_no_lookalikes
 from inspection.services.splits import attributes_named_by, rule_of, split_for
 from inspection.services.training_sets import freeze, labelled_cases, naming_the_left_out, target_of
 from mlmodels.cases import TargetKind
-from mlmodels.registry import Method, method_named
+from mlmodels.registry import method_named
 from mlmodels.split_rule import require_trainable
 
 _PATIENCE_SECONDS = 20
@@ -32,18 +34,17 @@ def train_model(
     user: User,
     target_kind: TargetKind | None = None,
 ) -> Model:
-    chosen = method_named(method)
-    chosen.parse_options(options)
+    asked = Learner.named(method, options)
     wait_for_scans(dataset)
     with transaction.atomic():
-        training_set = freeze_for_training(
-            dataset=dataset, target=target, target_kind=target_kind, methods=[chosen], split=split, user=user
+        training_set, [learner] = freeze_for_training(
+            dataset=dataset, target=target, target_kind=target_kind, learners=[asked], split=split, user=user
         )
         return add_version(
             name=name_for(name, training_set.attribute),
             training_set=training_set,
             method=method,
-            options=options,
+            options=learner.options.model_dump(),
             job=jobs.enqueue(kind="train", dataset=dataset, user=user),
         )
 
@@ -64,23 +65,29 @@ def freeze_for_training(
     dataset: Dataset,
     target: str,
     target_kind: TargetKind | None,
-    methods: list[Method],
+    learners: Sequence[Learner],
     split: object,
     user: User,
-) -> TrainingSet:
+) -> tuple[TrainingSet, list[Learner]]:
     """Call this inside a transaction, so that a refusal leaves nothing behind."""
     lock(dataset)
     attribute = truth.target_named(dataset=dataset, name=target, kind=target_kind, user=user)
     require_no_lookalikes(dataset)
     stored = split_for(dataset=dataset, given=split)
     attributes_named_by(stored)  # refuses a misspelt one now, and not in the worker
-    needs_pixels = any(method.takes == "crops" for method in methods)
-    training_set = freeze(attribute=attribute, split=stored, needs_pixels=needs_pixels)
-    for method in methods:
-        method.require_target(target_of(training_set).kind)
+    for one in learners:
+        one.method.require_target(attribute.kind)  # type: ignore[arg-type]
+    learners = settled(learners, attribute)
+    training_set = freeze(attribute=attribute, split=stored, learners=learners)
+    target_and_labels = target_of(training_set), labelled_cases(training_set)
     with naming_the_left_out(training_set):
-        require_trainable(target_of(training_set), labelled_cases(training_set), rule_of(stored))
-    return training_set
+        if any(one.takes != "pixels" for one in learners):
+            require_trainable(*target_and_labels, rule_of(stored))
+        elif not training_set.cases.exclude(regions=[]).exists():
+            raise InputError(
+                "too_few_labels", f"No named fruit has a region of {attribute} on it. Mark some."
+            )
+    return training_set, learners
 
 
 def add_version(

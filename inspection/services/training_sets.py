@@ -1,19 +1,23 @@
 """Freezes a dataset's cases and labels, so that a model can always be traced to what it learned from."""
 
 import hashlib
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager
 from dataclasses import asdict
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from datasets.problems import Check, InputError
-from inspection.models import Attribute, Dataset, Label, Observation, Split, TrainingCase, TrainingSet
+from inspection.models import Attribute, Label, Observation, Split, TrainingCase, TrainingSet
 from inspection.services import truth
+from inspection.services.learners import Learner, usable_observations
+from inspection.services.marks import Marks, marks_on
 from inspection.services.planner import note_growth
+from inspection.services.regions import known_classes
 from inspection.services.scales import require_one_scale
 from inspection.services.slices import in_batches
 from mlmodels.cases import Target
+from mlmodels.sound_class import sound_class
 
 
 def target_of(training_set: TrainingSet) -> Target:
@@ -21,23 +25,36 @@ def target_of(training_set: TrainingSet) -> Target:
 
 
 def freeze(
-    *, attribute: Attribute, needs_pixels: bool, split: Split | None = None, learned: Set[int] = frozenset()
+    *,
+    attribute: Attribute,
+    learners: Sequence[Learner],
+    split: Split | None = None,
+    learned: Set[int] = frozenset(),
+    modality: str | None = None,
 ) -> TrainingSet:
     """Call this inside the transaction that creates whatever will use the result.
 
     Without a split every case is a test case, and the samples whose ids are in `learned` are left out.
     """
     dataset = attribute.dataset
-    observations, left_out = _usable(dataset, needs_pixels=needs_pixels)
-    records = _records(attribute)  # first, so that a change between the two reads counts as one
-    labels = truth.labels_for(observations, attribute)
+    observations, left_out = usable_observations(attribute, learners, modality)
+    by_pixel = next((one for one in learners if one.takes == "pixels"), None)
+    sound = by_pixel and sound_class(attribute.name, known_classes(attribute), by_pixel.options.sound_class)
     training_set = TrainingSet.objects.create(
         dataset=dataset,
         attribute=attribute,
         target=asdict(Target(attribute.name, attribute.kind, attribute.unit)),  # type: ignore[arg-type]
         split=split,
         scan_settings=dataset.scan_settings,
+        from_regions=by_pixel is not None,
+        sound_class=sound or "",
     )
+    records = _records(training_set)  # first, so that a change between the two reads counts as one
+    marks = marks_on(observations, attribute)
+    recorded, derived = _labels(observations, training_set, marks)
+    labels = recorded | derived
+    narrowed = Label.objects.filter(attribute=attribute).current().exclude(view="")
+    labelled_by_view = set(narrowed.values_list("sample", flat=True))
     rows = list(observations.order_by("pk").values_list("pk", "sample", "sample__code"))
     if unlabelled := len(rows) - len(labels):
         left_out.append(Check("unlabelled", f"{unlabelled:,} left out that have no label for {attribute}."))
@@ -50,7 +67,13 @@ def freeze(
     for some in in_batches(rows):  # bulk_create would hold every row at once
         TrainingCase.objects.bulk_create(
             TrainingCase(
-                training_set=training_set, observation_id=pk, sample_code=code, label=labels[pk], side=side
+                training_set=training_set,
+                observation_id=pk,
+                sample_code=code,
+                label=labels[pk],
+                side=side,
+                label_is_for_view=pk in derived or sample in labelled_by_view,
+                regions=marks[pk].regions if pk in marks else [],
             )
             for pk, sample, code in some
             if pk in labels and sample not in learned
@@ -63,25 +86,15 @@ def freeze(
     return training_set
 
 
-def _usable(dataset: Dataset, *, needs_pixels: bool) -> tuple[QuerySet[Observation], list[Check]]:
-    observations, left_out = truth.trainable_observations(dataset), []
-    if unnamed := dataset.observations.current().filter(sample__isnull=True).count():
-        left_out.append(Check("unnamed", f"{unnamed:,} left out that have no code."))
-    unfit: list[tuple[Q, str, str]] = []
-    if needs_pixels:
-        if observations.exists() and not observations.filter(scan__isnull=False).exists():
-            raise InputError(
-                "needs_cubes",
-                f"This method looks at pixels, and {dataset} has only spectra. Try one such as auto.",
-            )
-        unfit.append((Q(scan__isnull=True), "no_pixels", "are rows of a table, with no pixels"))
-    if observations.filter(calibration__units="reflectance").exists():
-        unfit.append((Q(calibration__units="counts"), "raw_counts", "have no usable references"))
-    for condition, code, reason in unfit:
-        if count := observations.filter(condition).count():
-            left_out.append(Check(code, f"{count:,} left out that {reason}."))
-            observations = observations.exclude(condition)
-    return observations, left_out
+def _labels(
+    observations: QuerySet[Observation], training_set: TrainingSet, marks: Mapping[int, Marks]
+) -> tuple[dict[int, str | float], dict[int, str]]:
+    """The recorded labels, and those that follow from regions where there is none."""
+    recorded = truth.labels_for(observations, training_set.attribute)
+    if not training_set.from_regions:
+        return recorded, {}
+    sound = training_set.sound_class or None
+    return recorded, {pk: one.label(sound) for pk, one in marks.items() if pk not in recorded}
 
 
 @contextmanager
@@ -103,18 +116,30 @@ def observations_of(training_set: TrainingSet) -> QuerySet[Observation]:
 
 
 def changed_labels(training_set: TrainingSet) -> list[str]:
-    """The codes of the samples whose label is no longer what the model learned."""
-    if _fingerprint(training_set, _records(training_set.attribute)) == training_set.fingerprint:
+    """The codes of the samples whose label or regions are no longer what the model learned."""
+    if _fingerprint(training_set, _records(training_set)) == training_set.fingerprint:
         return []
-    now = truth.labels_for(observations_of(training_set), training_set.attribute)
-    frozen = training_set.cases.values_list("observation", "sample_code", "label")
-    return sorted({code for pk, code, label in frozen.iterator() if now.get(pk) != label})
+    observations, from_regions = observations_of(training_set), training_set.from_regions
+    marks = marks_on(observations, training_set.attribute) if from_regions else {}
+    recorded, derived = _labels(observations, training_set, marks)
+    frozen = training_set.cases.values_list("observation", "sample_code", "label", "regions")
+    return sorted(
+        {
+            code
+            for pk, code, label, regions in frozen.iterator()
+            if recorded.get(pk, derived.get(pk)) != label
+            or (from_regions and marks.get(pk, Marks()).regions != regions)
+        }
+    )
 
 
-def _records(attribute: Attribute) -> str:
+def _records(training_set: TrainingSet) -> str:
     """Readings never change, save by an edit of their attribute, so they need not be read."""
+    attribute = training_set.attribute
     labels = Label.objects.filter(attribute=attribute).in_force().order_by("pk")
     places = list(labels.values_list("pk", "sample", "view", "timepoint"))
+    if training_set.from_regions:
+        places += attribute.regions.current().values_list("pk")  # type: ignore[arg-type]
     return repr((attribute.kind, attribute.factor, attribute.edits.count(), places))
 
 
