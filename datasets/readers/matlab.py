@@ -17,19 +17,14 @@ from datasets.scan_settings import ScanSettings
 
 _KIND = "a MATLAB file"
 _WAVELENGTH_NAME = re.compile(r"(wave_?lengths?|wave|wl|wvl|wv|lambdas?|bands)(_?nm)?|nm", re.I)
-_NUMBER_CLASS = re.compile(r"double|single|u?int(8|16|32|64)")
+_NUMBER_CLASS = re.compile(r"logical|double|single|u?int(8|16|32|64)")
 
 _Variables = dict[str, tuple[tuple[int, ...], np.dtype[Any]]]  # shapes as MATLAB shows them
 
 
 def read(files: Sequence[NamedFile], settings: ScanSettings) -> StoredCube:
     (file,) = files
-    with file.path.open("rb") as stream:
-        start = stream.read(520)
-    is_hdf5 = b"\x89HDF" in (start[:4], start[512:516])
-    load = _load_hdf5 if is_hdf5 else _load_classic
-    with decoding(file.name, _KIND):
-        variables = _list_hdf5(file) if is_hdf5 else _list_classic(file)
+    is_hdf5, variables = _is_hdf5(file), _variables(file)
     name = _cube_name(file, variables)
     shape, dtype = variables[name]
     if not is_hdf5:
@@ -40,16 +35,35 @@ def read(files: Sequence[NamedFile], settings: ScanSettings) -> StoredCube:
         if _WAVELENGTH_NAME.fullmatch(other) and math.prod(size) in shape and math.prod(size) <= MAX_BANDS
     )
     vector = next(vectors, None)
-    wavelengths = None if vector is None else load(file, vector).astype(np.float64).ravel()
+    wavelengths = None if vector is None else load_variable(file, vector).astype(np.float64).ravel()
     axes, note = cube_axes(file.name, shape, settings, None if wavelengths is None else len(wavelengths))
     return StoredCube(
         name=file.name,
         shape=tuple(shape[axis] for axis in axes),
         dtype=dtype,
-        load=lambda: load(file, name).transpose(axes),
+        load=lambda: load_variable(file, name).transpose(axes),
         wavelengths=wavelengths if wavelengths is not None and len(wavelengths) == shape[axes[2]] else None,
         notes=(f"The cube is the variable {name}.", note),
     )
+
+
+def shapes_in(file: NamedFile) -> dict[str, tuple[int, ...]]:
+    return {name: shape for name, (shape, _) in _variables(file).items()}
+
+
+def load_variable(file: NamedFile, name: str) -> NDArray[Any]:
+    return _load_hdf5(file, name) if _is_hdf5(file) else _load_classic(file, name)
+
+
+def _variables(file: NamedFile) -> _Variables:
+    with decoding(file.name, _KIND):
+        return _list_hdf5(file) if _is_hdf5(file) else _list_classic(file)
+
+
+def _is_hdf5(file: NamedFile) -> bool:
+    with file.path.open("rb") as stream:
+        start = stream.read(520)
+    return b"\x89HDF" in (start[:4], start[512:516])
 
 
 def _cube_name(file: NamedFile, variables: _Variables) -> str:
@@ -75,7 +89,11 @@ def _list_classic(file: NamedFile) -> _Variables:
 
     with file.path.open("rb") as stream:
         listed = whosmat(stream)
-    return {name: (shape, np.dtype(kind)) for name, shape, kind in listed if _NUMBER_CLASS.fullmatch(kind)}
+    return {
+        name: (shape, np.dtype(kind.replace("logical", "uint8")))
+        for name, shape, kind in listed
+        if _NUMBER_CLASS.fullmatch(kind)
+    }
 
 
 def _load_classic(file: NamedFile, name: str) -> NDArray[Any]:

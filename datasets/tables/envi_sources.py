@@ -19,7 +19,7 @@ from datasets.tables.sheets import Sheet, filled, text_lines
 
 LIBRARY_SUFFIXES = (".sli", ".spec")
 
-_DEFAULT_REGION_NAME = re.compile(r"(roi|region) ?#? ?\d+|", re.I)
+DEFAULT_REGION_NAME = re.compile(r"(roi|region) ?#? ?\d+|", re.I)
 
 
 def library_sheet(data: NamedFile, files: Sequence[NamedFile]) -> Sheet:
@@ -82,7 +82,7 @@ def regions_sheet(files: Sequence[NamedFile], encoding: str | None) -> Sheet:
     names = [region.name for region in regions]
     # Names that repeat, such as `bruise`, or that ENVI made up, do not tell fruit apart.
     by_region = len(set(names)) == len(names) > len(files) and not any(
-        map(_DEFAULT_REGION_NAME.fullmatch, names)
+        map(DEFAULT_REGION_NAME.fullmatch, names)
     )
     headings = (
         ["file [ignore]", "sample"]

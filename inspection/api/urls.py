@@ -60,6 +60,7 @@ urlpatterns = [
         name="prediction-file",
     ),
     path("", include("inspection.api.truth_urls")),
+    path("", include("inspection.api.region_urls")),
     path("", include("inspection.api.model_urls")),
     path("uploads/", uploads.NewUploads.as_view(), name="uploads"),
     path("uploads/<uuid:pk>/", uploads.OneUpload.as_view(), name="upload"),
