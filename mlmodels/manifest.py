@@ -39,6 +39,7 @@ class Manifest(BaseModel):
     interval_half_width: float | None = Field(None, ge=0)
     correction: Correction | None = None
     heat_scale: tuple[float, float] = Field((0, 1), description="The two ends of every map's colour bar.")
+    other_heat_scales: dict[str, tuple[float, float]] = Field({}, description="For its other kinds of map.")
     architecture: dict[str, Any] = Field(description="What the method needs to rebuild its predictor.")
 
     @model_validator(mode="after")
@@ -49,13 +50,16 @@ class Manifest(BaseModel):
             raise ValueError("classes must differ from each other, and take no correction")
         if self.sound_class not in (None, *self.classes):
             raise ValueError("sound_class is not one of the classes")
-        if self.heat_scale[0] >= self.heat_scale[1]:
+        if any(low >= high for low, high in (self.heat_scale, *self.other_heat_scales.values())):
             raise ValueError("heat_scale must rise")
         return self
 
     @property
     def sound_index(self) -> int | None:
         return None if self.sound_class is None else self.classes.index(self.sound_class)
+
+    def scale_of(self, kind: str) -> tuple[float, float]:
+        return self.other_heat_scales.get(kind, self.heat_scale)
 
     def rounded(self, number: float) -> str:
         """With no more digits than the model's interval can support."""

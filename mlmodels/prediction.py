@@ -139,7 +139,7 @@ class Prediction:
         subject = (
             "a defect" if manifest.sound_class else "the answer" if manifest.classes else "a higher value"
         )
-        return Legend(f"Evidence of {subject}", manifest.heat_scale, ("none", "strong"))
+        return Legend(f"Evidence of {subject}", manifest.scale_of(self.heatmap), ("none", "strong"))
 
 
 def strangers(results: Sequence[Result]) -> list[Check]:

@@ -18,6 +18,7 @@ WAVELENGTHS = np.linspace(1000, 1460, 24)
 TARGETS = {"class": Target("defect", "class"), "number": Target("Brix", "number", "°Bx")}
 QUICK = {
     "sstn": {"side": 12, "patch": 3, "width": 16, "depth": 1, "components": 6, "epochs": 25},
+    **{method: {"side": 12, "components": 6, "epochs": 25} for method in ("evidence", "cnn2d", "cbam")},
     "bp": {"epochs": 40},
     "cnn1d": {"epochs": 40},
     "random_forest": {"trees": 20},

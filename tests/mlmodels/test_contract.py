@@ -99,7 +99,7 @@ def test_a_scan_gets_the_answers_that_were_reported_for_its_fruit(method, kind, 
     [
         ({"wavelengths_nm": WAVELENGTHS - 500}, None, "wrong_bands"),
         ({"counts": True}, None, "wrong_units"),
-        ({}, "grad_cam", "unsupported_explanation"),
+        ({}, "lime", "unsupported_explanation"),
     ],
 )
 def test_what_it_does_not_accept_is_refused(method, scan, explain, code, tmp_path):
