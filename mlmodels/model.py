@@ -21,6 +21,7 @@ from datasets.scan_settings import ScanSettings
 from datasets.scans import Scan, open_scan
 from mlmodels import bundle
 from mlmodels.accepts import Accepts, Alignment, common_ground, within_range
+from mlmodels.bundle_zip import refusing_damage
 from mlmodels.cases import Case, Progress, Side
 from mlmodels.device import best_device, for_each_fruit
 from mlmodels.domain import Domain
@@ -29,6 +30,7 @@ from mlmodels.intervals import around
 from mlmodels.lesson import Lesson
 from mlmodels.manifest import Manifest
 from mlmodels.metrics import Answer, CaseResult
+from mlmodels.portable.graph import Graph, Trial
 from mlmodels.prediction import Look, Prediction, Result, strangers
 from mlmodels.registry import Method, Options, method_named
 from mlmodels.registry.entry import HeatmapKind
@@ -101,19 +103,28 @@ class Model(ABC):
     def trial_outputs(self) -> Floats:
         """The outputs for one made-up observation, which show whether a bundle's parts fit together."""
 
+    def graph(self) -> Graph:
+        """The predictor as other runtimes take it."""
+        raise NotImplementedError
+
+    def trial(self, inputs: Inputs | None) -> Trial:
+        """The graph's inputs and the server's answers for these cases, or for three made-up fruit."""
+        raise NotImplementedError
+
     # What all families share.
 
     @staticmethod
-    def load(path: Path | str) -> "Model":
-        with bundle.refusing_damage(Path(path)):
+    def load(path: Path | str, *, called: str = "") -> "Model":
+        with refusing_damage(Path(path), called):
             manifest, predictor, domain = bundle.read(Path(path))
             method = method_named(manifest.method)
             model = family_of(method, method.parse_options(manifest.options))(manifest, predictor, domain)
             model._try_out()
         return model
 
-    def save(self, path: Path | str, *, name: str) -> None:
-        bundle.write(Path(path), self.manifest.model_copy(update={"name": name}), self.predictor, self.domain)
+    def save(self, path: Path | str, *, name: str, cases: Sequence[Case] = ()) -> list[Check]:
+        """The bundle's ONNX file is checked on some of `cases`, or without them on made-up fruit."""
+        return bundle.write(Path(path), self.amended(name=name), cases)
 
     def amended(self, **changes: object) -> Self:
         """The same weights under a changed manifest."""

@@ -19,6 +19,7 @@ from tests.mlmodels.orchard import ROUND, WAVELENGTHS, crops_in, fitted, orchard
 
 TASKS = [(method.name, kind) for method in METHODS.values() for kind in method.targets]
 every_task = pytest.mark.parametrize(("method", "kind"), TASKS)
+PARTS = {"README.md", "manifest.json", "model.onnx", "weights.safetensors"}
 NEW = crops_in(orchard("class", 3, seed=1))
 
 
@@ -63,7 +64,7 @@ def test_a_bundle_has_no_pickle_and_gives_the_same_answers_and_maps(method, kind
     model, scan = trained(method, kind)[0], tray_of(NEW, tmp_path)
     model.save(tmp_path / "model.zip", name="trial")
     with zipfile.ZipFile(tmp_path / "model.zip") as bundle:
-        assert sorted(bundle.namelist()) == ["README.md", "manifest.json", "weights.safetensors"]
+        assert {name for name in bundle.namelist() if not name.endswith(".csv")} == PARTS
         assert json.loads(bundle.read("manifest.json"))["method"] == method
     with monkeypatch.context() as without_pickle:
         for name in ("load", "loads", "Unpickler"):

@@ -22,4 +22,4 @@ def run(job: RunningJob) -> None:
         before = evaluate(original, tested, part(job.progress, 1 / 3, 2 / 3))
         report = report.with_test(evaluate(model, tested, part(job.progress, 2 / 3, 1)))
         report.findings["rmse_uncorrected"] = before.metrics.rmsep
-    finish_model(job, row, model.amended(metrics=report.metrics), report)
+    finish_model(job, row, model.amended(metrics=report.metrics), report, frozen.cases)

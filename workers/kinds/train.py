@@ -10,5 +10,6 @@ from workers.running_job import RunningJob
 def run(job: RunningJob) -> None:
     row = Model.objects.select_related("name", "training_set").get(job=job.row)
     job.progress(0, "Gathering the labelled fruit")
-    model, report = train(with_sides(row.training_set), row.method, row.options, job.progress)
-    finish_model(job, row, model, report)
+    frozen = with_sides(row.training_set)
+    model, report = train(frozen, row.method, row.options, job.progress)
+    finish_model(job, row, model, report, frozen.cases)
