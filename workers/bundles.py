@@ -1,5 +1,6 @@
 """Stores finished models, and keeps the ones in use loaded."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 import mlmodels
@@ -7,6 +8,7 @@ from datasets.files import NamedFile
 from inspection import store
 from inspection.models import Model as ModelRow
 from inspection.models import ModelName
+from mlmodels.cases import Case
 from mlmodels.model import Model
 from mlmodels.report import Report
 from workers.reports import write_report
@@ -15,9 +17,10 @@ from workers.running_job import RunningJob
 _WARM_MODELS = 8
 
 
-def finish_model(job: RunningJob, row: ModelRow, model: Model, report: Report) -> None:
+def finish_model(job: RunningJob, row: ModelRow, model: Model, report: Report, cases: Sequence[Case]) -> None:
     with store.scratch_folder() as folder:
-        model.save(folder / "bundle", name=row.ref)
+        job.progress(1, "Exporting and checking the ONNX file")
+        report.warnings += model.save(folder / "bundle", name=row.ref, cases=cases)
         bundle = store.hashed(NamedFile("bundle", folder / "bundle"))
         written = write_report(report, folder)
         with job.finishing():

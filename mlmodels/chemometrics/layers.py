@@ -1,5 +1,6 @@
 """The torch modules that a fitted predictor is made of. They hold plain arrays and learn nothing."""
 
+import math
 from typing import Any, Literal
 
 import numpy as np
@@ -45,7 +46,7 @@ class Absorbance(Arrays):
     floor: Tensor  # noise takes dark bands to zero and below, where there is no logarithm
 
     def forward(self, spectra: Tensor) -> Tensor:
-        return -torch.log10(torch.maximum(spectra, self.floor))
+        return torch.maximum(spectra, self.floor).log() / -math.log(10)  # log10 exports as float32
 
 
 class Snv(Arrays):
@@ -120,7 +121,16 @@ class Angles(Arrays):
 
     def forward(self, spectra: Tensor) -> Tensor:
         cosines = functional.normalize(spectra, dim=1, eps=TINY) @ self.references
-        return -torch.minimum(torch.acos(cosines.clamp(TINY - 1, 1 - TINY)), self.limit)
+        return -torch.minimum(_acos(cosines.clamp(TINY - 1, 1 - TINY)), self.limit)
+
+
+def _acos(cosines: Tensor) -> Tensor:
+    """ONNX Runtime has acos only in float32, which cannot tell close spectra apart."""
+    tangents = ((1 - cosines) / (1 + cosines)).sqrt()  # of half the angle
+    for _ in range(4):  # halved until atan's series is short
+        tangents = tangents / (1 + (1 + tangents * tangents).sqrt())
+    squares = tangents * tangents
+    return 32 * tangents * (1 - squares * (1 / 3 - squares * (1 / 5 - squares * (1 / 7 - squares / 9))))
 
 
 class Forest(Arrays):

@@ -42,7 +42,7 @@ class SpectralPredictor(nn.Module):
         self.eval()
 
     def forward(self, spectra: Tensor) -> Tensor:
-        if torch.compiler.is_exporting() or spectra.shape[0] <= BLOCK_ROWS:
+        if torch.jit.is_tracing() or spectra.shape[0] <= BLOCK_ROWS:
             return self._answer(spectra)
         return torch.cat([self._answer(block) for block in spectra.split(BLOCK_ROWS)])
 

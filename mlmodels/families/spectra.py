@@ -21,6 +21,8 @@ from mlmodels.inputs import Inputs
 from mlmodels.lesson import Lesson
 from mlmodels.mean_spectra import mean_spectra
 from mlmodels.model import Floats, Model
+from mlmodels.portable.graph import Graph, Trial
+from mlmodels.portable.spectra import made_up_spectra, spectra_graph
 from mlmodels.prediction import Look, Prediction, Result, strangers
 from mlmodels.registry import Method
 from mlmodels.report import Report
@@ -100,6 +102,13 @@ class SpectraModel(Model):
 
     def trial_outputs(self) -> Floats:
         return self.outputs(self.usual_spectrum())
+
+    def graph(self) -> Graph:
+        return spectra_graph(self.predictor, self.manifest.accepts.bands)
+
+    def trial(self, inputs: Inputs | None) -> Trial:
+        spectra = inputs.spectra if inputs else made_up_spectra(self.domain, 3)
+        return Trial([spectra], self.outputs(spectra))
 
     def predict_spectra(self, spectra: ArrayLike, wavelengths_nm: ArrayLike | None) -> Prediction:
         rows = np.atleast_2d(np.asarray(spectra, np.float32))

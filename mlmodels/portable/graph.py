@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
@@ -38,3 +39,9 @@ class Trial(NamedTuple):
 
     inputs: Sequence[NDArray[Any]]
     expected: NDArray[Any]
+
+
+def recipe_of(name: str, **constants: float) -> str:
+    """A longer recipe, kept as recipes/NAME.txt, after the numbers that differ from model to model."""
+    text = (Path(__file__).parent / "recipes" / f"{name}.txt").read_text(encoding="utf-8")
+    return "".join(f"{key} = {value!r}\n" for key, value in constants.items()) + f"\n\n{text}"

@@ -8,7 +8,7 @@ import safetensors.numpy
 
 import mlmodels
 from datasets.problems import InputError
-from mlmodels.bundle import CARD, MANIFEST, WEIGHTS
+from mlmodels.bundle_zip import CARD, MANIFEST, WEIGHTS
 from tests.mlmodels.orchard import trained
 
 
