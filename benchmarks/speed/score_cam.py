@@ -13,7 +13,7 @@ from torch import Tensor, nn
 from benchmarks.harness import Timing, side_by_side
 from benchmarks.labelled_fruit import DEFECT, quietly, simulated_cases
 from mlmodels.cases import TrainingSet
-from mlmodels.networks.score_cam import ScoreCam
+from mlmodels.networks.score_cam import FoldedScoreCam
 from mlmodels.networks.transformer import Transformer
 from mlmodels.training import train
 
@@ -47,7 +47,7 @@ def stock_score_cam(network: Transformer, planes: Tensor) -> np.ndarray:
 
 @torch.no_grad()
 def folded_score_cam(network: Transformer, image: Tensor) -> np.ndarray:
-    cam = ScoreCam(network, image)
+    cam = FoldedScoreCam(network, image)
     heat = cam.heat(torch.eye(len(cam.scores)).to(image)[cam.scores.argmax()], "softmax").cpu().numpy()
     return (heat - heat.min()) / np.ptp(heat)
 

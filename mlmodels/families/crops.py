@@ -19,8 +19,11 @@ from mlmodels.inputs import Inputs
 from mlmodels.lesson import Lesson
 from mlmodels.mean_spectra import mean_spectra
 from mlmodels.model import Floats, Model
+from mlmodels.portable.crops import crops_graph, laid_out, made_up_squares
+from mlmodels.portable.graph import Graph, Trial
 from mlmodels.prediction import Look
 from mlmodels.registry import Method
+from mlmodels.registry.entry import HeatmapKind
 from mlmodels.report import Report
 
 _PROBES, _HEAT_PROBES = 24, 40
@@ -41,15 +44,7 @@ class CropsModel(Model):
 
     @classmethod
     def fit(cls, lesson: Lesson) -> tuple[Any, Domain]:
-        inputs, watched = lesson.inputs, lesson.watched
-        predictor = lesson.method.load().fit(
-            inputs.items,
-            lesson.targets,
-            watched=(watched.items, watched.targets(lesson.classes)) if watched else None,
-            sound=lesson.sound,
-            **lesson.usual_arguments,
-        )
-        return predictor, Domain.of(inputs.spectra, inputs.samples)
+        return lesson.method.load().fit(lesson), Domain.of(lesson.inputs.spectra, lesson.inputs.samples)
 
     def outputs_for(self, inputs: Inputs) -> Floats:
         return np.array([self.look_at(square)[0] for square in inputs.items])
@@ -57,13 +52,15 @@ class CropsModel(Model):
     def finished(self, known: Inputs) -> Self:
         """One scale for all of a model's maps. A typical defect reaches its top."""
         marked = known[np.array([case.label != self.manifest.sound_class for case in known.cases])]
-        some, peaks = marked.some(_HEAT_PROBES), []
-        for square in some.items:
-            _, heat = self.look_at(square, explain=True)
-            assert heat is not None
-            peaks.append(heat[square.inside].max())
-        peaks = [np.array(peaks)[rows].max() for rows in some.rows_by_case]
-        return self.amended(heat_scale=(0, float(np.quantile(peaks, 0.4) or max(peaks) or 1)))
+        some = marked.some(_HEAT_PROBES)
+
+        def scale(kind: HeatmapKind) -> tuple[float, float]:
+            by_view = np.array([self.look_at(square, kind)[1][square.inside].max() for square in some.items])
+            peaks = [by_view[rows].max() for rows in some.rows_by_case]
+            return 0, float(np.quantile(peaks, 0.4) or max(peaks) or 1)
+
+        own, *others = self.method.heatmaps
+        return self.amended(heat_scale=scale(own), other_heat_scales={kind: scale(kind) for kind in others})
 
     def describe(self, report: Report, known: Inputs, tested: Inputs, progress: Progress) -> None:
         def preprocessed(group: Inputs) -> NDArray[np.floating]:
@@ -71,7 +68,8 @@ class CropsModel(Model):
             return torch.stack(spectra).mean(0).cpu().numpy()
 
         sound = self.manifest.sound_index
-        effects = [self.predictor.importance(square, sound) for square in known.some(_PROBES).items]
+        probed = (self.predictor.gradients(square, sound) for square in known.some(_PROBES).items)
+        effects = [gradient.abs().sum(0) * pixels.std(0, correction=0) for pixels, gradient in probed]
         report.set_importance(torch.stack(effects).mean(0).double().cpu().numpy())
         report.spectra_before = mean_spectra(self.manifest, known)
         report.spectra_after = mean_spectra(self.manifest, known, preprocessed)
@@ -79,7 +77,7 @@ class CropsModel(Model):
     def look(
         self, scan: Scan, fruit: Fruit, spectrum: NDArray[np.float32], alignment: Alignment, kind: Any
     ) -> Look:
-        output, heat = self.look_at(self.frame.fit(scan.crop(fruit), alignment), explain=bool(kind))
+        output, heat = self.look_at(self.frame.fit(scan.crop(fruit), alignment), kind)
         if heat is not None:
             heat = self.frame.restore(heat, np.ones_like(heat, bool), fruit.mask)
         return Look(scan, fruit, output, heat)
@@ -89,17 +87,24 @@ class CropsModel(Model):
         inside[0, 0] = True
         return self.look_at(Square(self.usual_spectrum(), inside))[0][None]
 
+    def graph(self) -> Graph:
+        return crops_graph(self.predictor, self.frame, self.manifest.accepts.bands)
+
+    def trial(self, inputs: Inputs | None) -> Trial:
+        squares = list(inputs.items) if inputs else made_up_squares(self.domain, self.frame.side, 3)
+        return Trial(laid_out(squares), np.array([self.look_at(square)[0] for square in squares]))
+
     @cached_property
     def frame(self) -> Frame:
         frame: Frame = self.method.load().frame(self.predictor.options)
         return frame
 
     @torch.no_grad()
-    def look_at(self, square: Square, *, explain: bool = False) -> tuple[Floats, NDArray[np.float32] | None]:
-        """The number or the probabilities, and the heat over the square."""
-        if not explain:
+    def look_at(self, square: Square, kind: HeatmapKind | None = None) -> tuple[Floats, Any]:
+        """The number or the probabilities, and the heat (side, side) if a `kind` is asked for."""
+        if not kind:
             return self.corrected(self.predictor(square)), None
-        output, heat = self.predictor.explain(square, self.manifest.sound_index)
+        output, heat = self.predictor.explain(square, self.manifest.sound_index, kind)
         output = self.corrected(output)
         return output, heat.float().cpu().numpy() * self.alarm(output)
 

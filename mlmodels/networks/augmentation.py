@@ -1,5 +1,7 @@
 """Varies training images (batch, side, side, channel) in ways that leave their labels true."""
 
+from dataclasses import dataclass
+
 import numpy as np
 import torch
 from torch import Tensor
@@ -12,10 +14,15 @@ _MOST_FRUIT = 500
 _FADED_COPIES, _FADE = 3, 0.15
 
 
-def augmented(
-    images: Tensor, wanted: Tensor, neutral: Tensor, variation: Tensor, random: np.random.Generator
-) -> tuple[Tensor, Tensor]:
-    return _with_faded_copies(_tinted(_moved(images, random), variation, random), wanted, neutral, random)
+@dataclass(frozen=True, eq=False)
+class Augmentation:
+    variation: Tensor  # from `variation_between_fruit`
+    neutral: Tensor  # output: the right answer for an image with no evidence in it
+    turns: bool
+
+    def __call__(self, images: Tensor, wanted: Tensor, random: np.random.Generator) -> tuple[Tensor, Tensor]:
+        tinted = _tinted(_moved(images, random) if self.turns else images, self.variation, random)
+        return _with_faded_copies(tinted, wanted, self.neutral, random)
 
 
 def variation_between_fruit(images: Shelf, wanted: Tensor) -> Tensor:

@@ -1,91 +1,141 @@
-"""Trains a network on images that wait on a shelf."""
+"""The one loop that trains every network: with curves, an early stop and checkpoints."""
 
 import math
-from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
 from datasets.problems import InputError
 from mlmodels.cases import Progress
-from mlmodels.networks.augmentation import augmented, variation_between_fruit
-from mlmodels.registry.cubes import SstnOptions
-from mlmodels.shelf import Shelf
+from mlmodels.checkpoints import Curves
+from mlmodels.networks.resuming import FitState
 
-BATCH = 16
-_STEPS, _FEWEST_EPOCHS, _MOST_EPOCHS = 360, 8, 60
-_WARM_UP = 0.1
-_SMOOTHING = 0.02  # keeps probabilities short of certainty
+Rows = NDArray[np.intp]
+
+_WARM_UP, _SETTLING = 0.1, 0.3  # the first and last shares of the schedule
+_ONE_FRUIT_IN, _FEWEST_TO_STOP_ON = 8, 5
+_PATIENCE, _LEAST_PATIENCE, _MOST_PATIENCE = 0.2, 3, 25  # a share of the schedule, within so many epochs
+_LEAST_GAIN = 0.005
 
 
 @dataclass(frozen=True, eq=False)
 class Examples:
-    images: Shelf
     wanted: Tensor  # example, output: one-hot classes, or one standardised number
-    neutral: Tensor  # output: the right answer for an image with no evidence in it
+    samples: Rows  # each example's fruit
+    # Reads some examples, runs the network, and gives its scores and what they should be. It gets a generator
+    # only in training, to augment with, and may then add made-up examples after those that were asked for.
+    score: Callable[[list[int], np.random.Generator | None], tuple[Tensor, Tensor]]
 
-    def batch(self, rows: list[int]) -> tuple[Tensor, Tensor]:
-        return torch.from_numpy(self.images.stack(rows)).to(self.wanted.device), self.wanted[rows]
+
+@dataclass(frozen=True, kw_only=True)
+class Plan:
+    epochs: int  # at most
+    seed: int
+    batch: int = 16
+    early_stop: bool = True
+    plain: bool = False  # as in the studies: a constant rate, with no clipping and no smoothing of labels
 
 
 def descend(
     network: nn.Module,
+    optimiser: torch.optim.Optimizer,
     training: Examples,
     watched: Examples | None,
-    options: SstnOptions,
-    random: np.random.Generator,
+    plan: Plan,
     progress: Progress,
-) -> dict[str, list[float]]:
-    """Gives the curves. `watched` is only plotted: it decides nothing, so it stays fit to validate on."""
-    count = len(training.images)
-    batches = math.ceil(count / BATCH)
-    epochs = options.epochs or int(np.clip(_STEPS // batches, _FEWEST_EPOCHS, _MOST_EPOCHS))
-    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
-    variation = variation_between_fruit(training.images, training.wanted) if options.augment else None
-    curves: dict[str, list[float]] = defaultdict(list)
-    for epoch in range(epochs):
-        scores, order = [], random.permutation(count)
-        for step, rows in enumerate(np.array_split(order, batches), epoch * batches):
-            done = (step + 0.5) / (epochs * batches)
-            progress(done, f"epoch {epoch + 1} of {epochs}")
-            rate = min(done / _WARM_UP, (1 + math.cos(math.pi * done)) / 2)
-            optimiser.param_groups[0]["lr"] = options.learning_rate * rate
-            images, wanted = training.batch(rows.tolist())
-            if variation is not None:
-                images, wanted = augmented(images, wanted, training.neutral, variation, random)
-            optimiser.zero_grad()
-            with torch.enable_grad():
-                scored = network(images)
-                _loss(scored, wanted).backward()
-            nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
-            optimiser.step()
-            scores.append(scored.detach()[: len(rows)])
-        curves["epochs"].append(epoch + 1)
-        _record(curves, "training", torch.cat(scores), training.wanted[order.tolist()])
-        if not math.isfinite(curves["training_loss"][-1]):
-            raise InputError("training_diverged", "The network's loss ran away. Lower learning_rate.")
+) -> Curves:
+    """Trains in place, and gives the curves. `watched` is only plotted, so it stays fit to validate on.
+
+    To stop early, some of the training fruit are set aside. Once their loss stalls, the best weights come back
+    and the schedule skips to its last part, where the rate is low and those fruit are learned too.
+    """
+    rates = [group["lr"] for group in optimiser.param_groups]
+    state = FitState(network, optimiser, training.wanted, f"{plan} {rates}", plan.epochs)
+    place, everything = state.place, np.arange(len(training.wanted))
+    settling_from = plan.epochs - math.ceil(_SETTLING * plan.epochs)
+    aside = set_aside(training, plan.seed) if plan.early_stop else everything[:0]
+    while place.epoch < plan.epochs:
+        random = np.random.default_rng([plan.seed, place.epoch])
+        searching = len(aside) > 0 and place.epoch < settling_from
+        order = random.permutation(np.setdiff1d(everything, aside) if searching else everything)
+        number = len(place.curves.get("epochs", ())) + 1
+        batches, scores = np.array_split(order, math.ceil(len(order) / plan.batch)), []
+        network.train()
+        with torch.random.fork_rng(), torch.enable_grad():
+            torch.manual_seed(int(random.integers(2**62)))  # for dropout
+            for step, rows in enumerate(batches):
+                done = (place.epoch + (step + 0.5) / len(batches)) / plan.epochs
+                progress(done, f"epoch {number} of {number - 1 + plan.epochs - place.epoch}")
+                share = 1 if plan.plain else min(done / _WARM_UP, (1 + math.cos(math.pi * done)) / 2)
+                for group, rate in zip(optimiser.param_groups, rates, strict=True):
+                    group["lr"] = rate * share
+                scored, wanted = training.score(rows.tolist(), random)
+                _loss(scored, wanted, plan).backward()
+                if not plan.plain:
+                    nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
+                optimiser.step()
+                optimiser.zero_grad()
+                scores.append(scored.detach()[: len(rows)])
+        network.eval()
+        place.curves.setdefault("epochs", []).append(number)
+        _record(place.curves, "training", torch.cat(scores), training.wanted[order.tolist()], plan)
         if watched:
-            _record(curves, "validation", _scores(network, watched), watched.wanted)
-    optimiser.zero_grad()
-    return dict(curves)
+            _record(place.curves, "validation", *_scores(watched, np.arange(len(watched.wanted)), plan), plan)
+        if searching:
+            _record(place.curves, "stopping", *_scores(training, aside, plan), plan)
+            if _has_stalled(state, network, plan):
+                network.load_state_dict(state.best)
+                place.epoch = settling_from - 1
+        state.end_epoch()
+    network.eval()
+    return {name: values for name, values in place.curves.items() if not name.startswith("stopping")}
 
 
-def _loss(scores: Tensor, wanted: Tensor) -> Tensor:
+def set_aside(examples: Examples, seed: int) -> Rows:
+    """All examples of every eighth fruit, spread evenly over the labels. None where the fruit are too few."""
+    fruit = np.unique(examples.samples, return_inverse=True)[1]
+    wanted = examples.wanted.cpu().numpy()
+    labels = wanted.argmax(1) if wanted.shape[1] > 1 else wanted[:, 0]
+    means = np.bincount(fruit, labels) / np.bincount(fruit)
+    in_order = np.lexsort((np.random.default_rng(seed).random(len(means)), means))
+    chosen = in_order[_ONE_FRUIT_IN // 2 :: _ONE_FRUIT_IN]
+    return np.flatnonzero(np.isin(fruit, chosen) & (len(chosen) >= _FEWEST_TO_STOP_ON))
+
+
+def _has_stalled(state: FitState, network: nn.Module, plan: Plan) -> bool:
+    place, losses = state.place, state.place.curves["stopping_loss"]
+    if place.least_loss is None or losses[-1] < place.least_loss - _LEAST_GAIN:
+        place.least_loss, place.stalled = losses[-1], 0
+    else:
+        place.stalled += 1
+    if losses[-1] == min(losses):
+        state.best = {name: array.clone() for name, array in network.state_dict().items()}
+    return bool(place.stalled >= np.clip(_PATIENCE * plan.epochs, _LEAST_PATIENCE, _MOST_PATIENCE))
+
+
+def _loss(scores: Tensor, wanted: Tensor, plan: Plan) -> Tensor:
     if scores.shape[1] == 1:
         return functional.mse_loss(scores, wanted)
-    return functional.cross_entropy(scores, wanted, label_smoothing=_SMOOTHING)
+    # Smoothing keeps probabilities short of certainty.
+    return functional.cross_entropy(scores, wanted, label_smoothing=0 if plan.plain else 0.02)
 
 
 @torch.no_grad()
-def _scores(network: nn.Module, examples: Examples) -> Tensor:
-    batches = torch.arange(len(examples.images)).split(BATCH)
-    return torch.cat([network(examples.batch(rows.tolist())[0]) for rows in batches])
+def _scores(examples: Examples, rows: Rows, plan: Plan) -> tuple[Tensor, Tensor]:
+    batches = np.array_split(rows, math.ceil(len(rows) / plan.batch))
+    scores = torch.cat([examples.score(some.tolist(), None)[0] for some in batches])
+    return scores, examples.wanted[rows.tolist()]
 
 
-def _record(curves: dict[str, list[float]], side: str, scores: Tensor, wanted: Tensor) -> None:
-    curves[f"{side}_loss"].append(_loss(scores, wanted).item())
+def _record(curves: Curves, side: str, scores: Tensor, wanted: Tensor, plan: Plan) -> None:
+    if not math.isfinite(loss := _loss(scores, wanted, plan).item()):
+        raise InputError("training_diverged", "The network's loss ran away. Lower learning_rate.")
+    curves.setdefault(f"{side}_loss", []).append(loss)
     if scores.shape[1] > 1:
-        curves[f"{side}_accuracy"].append((scores.argmax(1) == wanted.argmax(1)).float().mean().item())
+        right = scores.argmax(1) == wanted.argmax(1)
+        curves.setdefault(f"{side}_accuracy", []).append(right.float().mean().item())

@@ -1,8 +1,4 @@
-"""Score-CAM (Wang and others, 2020), with its masks folded through the patch embedding.
-
-The embedding is linear, so each pixel's share of its token is worked out once. A masked image's tokens are
-then sums of those shares weighted by the mask, and no masked image is ever built.
-"""
+"""Score-CAM (Wang and others, 2020), in bounded memory."""
 
 from typing import Literal
 
@@ -10,24 +6,29 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from mlmodels.networks.mapped import MappedNetwork
 from mlmodels.networks.transformer import Transformer
 
 Weighting = Literal["centred", "paper", "softmax"]
 
 _TOKENS_AT_ONCE = 1600  # few enough to stay in the processor's cache
+_VALUES_AT_ONCE = 2**18
+
+
+def masked_scores(network: MappedNetwork, image: Tensor, masks: Tensor) -> Tensor:
+    """The scores of `image` times each of `masks` (mask, side, side, 1 or channel), a few at a time."""
+    return torch.cat(
+        [network(image * some) for some in masks.split(max(1, _VALUES_AT_ONCE // image.numel()))]
+    )
 
 
 class ScoreCam:
     """One image (side, side, channel) under a network. `scores` are the network's own for it."""
 
-    def __init__(self, network: Transformer, image: Tensor) -> None:
-        self.network, self.side = network, len(image)
-        pixels = network.patches(image[None])[0].transpose(0, 1)
-        weights = network.embedding.weight.unflatten(1, (len(pixels), -1)).permute(1, 2, 0)
-        self.shares = (pixels @ weights).transpose(0, 1)  # patch, pixel, feature
-        tokens = network.encode(self.shares.sum(1)[None])
-        self.scores = network.score(tokens)[0]
-        self.maps = tokens[0].T.unflatten(1, (network.grid, network.grid))
+    def __init__(self, network: MappedNetwork, image: Tensor) -> None:
+        self.network, self.image = network, image
+        maps = self._maps()
+        self.maps, self.scores = maps[0], network.from_maps(maps, image[None])[0]
 
     def heat(self, direction: Tensor, weighting: Weighting) -> Tensor:
         """Where the image (side, side) raises `scores @ direction`.
@@ -51,16 +52,39 @@ class ScoreCam:
             weights = scores.softmax(0)
         return self._enlarged(torch.tensordot(weights, self.maps, 1).relu()[None], "bilinear")[0]
 
+    def _maps(self) -> Tensor:
+        return self.network.maps(self.image[None])
+
+    def _masked_scores(self, masks: Tensor) -> Tensor:
+        return masked_scores(self.network, self.image, masks[..., None])
+
+    def _enlarged(self, maps: Tensor, mode: str, *, corners: bool = False) -> Tensor:
+        # Interpolation is the same along both axes, and two small products are faster than torch's own.
+        side, grid = len(self.image), maps.shape[-1]
+        identity = torch.eye(grid, device=maps.device)[None, None]
+        along = functional.interpolate(identity, (side, grid), mode=mode, align_corners=corners)[0, 0]
+        return along @ maps @ along.T
+
+
+class FoldedScoreCam(ScoreCam):
+    """The same map for a transformer, with the masks folded through its patch embedding.
+
+    The embedding is linear, so each pixel's share of its token is worked out once. A masked image's tokens
+    are then sums of those shares weighted by the mask, and no masked image is ever built.
+    """
+
+    network: Transformer
+
+    def _maps(self) -> Tensor:
+        network = self.network
+        pixels = network.patches(self.image[None])[0].transpose(0, 1)
+        weights = network.embedding.weight.unflatten(1, (len(pixels), -1)).permute(1, 2, 0)
+        self.shares = (pixels @ weights).transpose(0, 1)  # patch, pixel, feature
+        return network.as_maps(network.encode(self.shares.sum(1)[None]))
+
     def _masked_scores(self, masks: Tensor) -> Tensor:
         network = self.network
         by_patch = network.patches(masks[..., None])[..., 0].transpose(0, 1)
         embedded = (by_patch @ self.shares).transpose(0, 1)
         batches = embedded.split(max(1, _TOKENS_AT_ONCE // network.grid**2))
         return torch.cat([network.score(network.encode(batch.contiguous())) for batch in batches])
-
-    def _enlarged(self, maps: Tensor, mode: str, *, corners: bool = False) -> Tensor:
-        # Interpolation is the same along both axes, and two small products are faster than torch's own.
-        grid = self.network.grid
-        identity = torch.eye(grid, device=maps.device)[None, None]
-        along = functional.interpolate(identity, (self.side, grid), mode=mode, align_corners=corners)[0, 0]
-        return along @ maps @ along.T

@@ -4,6 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from mlmodels.networks.mapped import MappedNetwork
 from mlmodels.registry.cubes import SstnOptions
 
 _HEADS = 2
@@ -24,9 +25,7 @@ class Block(nn.Module):
         return tokens + self.dense(self.before_dense(tokens))
 
 
-class Transformer(nn.Module):
-    """Images (batch, side, side, channel) to scores (batch, output)."""
-
+class Transformer(MappedNetwork):
     def __init__(self, channels: int, outputs: int, options: SstnOptions) -> None:
         super().__init__()
         self.patch, self.grid = options.patch, options.side // options.patch
@@ -39,10 +38,15 @@ class Transformer(nn.Module):
             nn.Linear(width * (1 + self.peaks), width), nn.GELU(), nn.Linear(width, outputs)
         )
 
-    def forward(self, images: Tensor) -> Tensor:
-        return self.score(
-            self.encode(functional.linear(self.patches(images).flatten(2), self.embedding.weight))
-        )
+    def maps(self, images: Tensor) -> Tensor:
+        embedded = functional.linear(self.patches(images).flatten(2), self.embedding.weight)
+        return self.as_maps(self.encode(embedded))
+
+    def from_maps(self, maps: Tensor, images: Tensor) -> Tensor:
+        return self.score(maps.flatten(2).transpose(1, 2))
+
+    def as_maps(self, tokens: Tensor) -> Tensor:
+        return tokens.transpose(1, 2).unflatten(2, (self.grid, self.grid))
 
     def patches(self, images: Tensor) -> Tensor:
         """Batch, patch, pixel of the patch, channel."""

@@ -35,7 +35,7 @@ def test_defaults_name_and_find_the_defects_of_fresh_simulated_fruit():
     model, _ = trained_on(simulated(range(10), 48))
     right, inside, sound = [], [], []
     for fruit, crop in simulated(range(50, 58), 48):
-        output, heat = model.look_at(model.frame.fit(crop, Alignment()), explain=True)
+        output, heat = model.look_at(model.frame.fit(crop, Alignment()), "score_cam")
         heat = model.frame.restore(heat, np.ones_like(heat, bool), crop.mask)
         right.append(model.manifest.classes[output.argmax()] == fruit.label)
         if fruit.label == "healthy":
