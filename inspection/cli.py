@@ -15,6 +15,9 @@ COMMANDS = {
     "adduser": "create a user, and print a link to set the password",
     "password": "print a one-time link to set a user's password",
     "token": "print a new API token for a user",
+    "audit": "check every stored file against its hash",
+    "backup": "copy everything to a folder, also while the server runs",
+    "restore": "bring a backup back into an empty installation",
     "inspect": "say what Brixel reads in a scan or a table",
     "predict": "predict with a downloaded model, with no server",
 }

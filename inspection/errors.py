@@ -25,5 +25,19 @@ class TooLarge(InputError):
         super().__init__("too_large", detail)
 
 
+class DiskFull(InputError):
+    status = 507
+
+    def __init__(self, detail: str = "The server's disk is full. Make room, and try again.") -> None:
+        super().__init__("disk_full", detail)
+
+
+class Overloaded(InputError):
+    status = 503
+
+    def __init__(self, detail: str) -> None:
+        super().__init__("overloaded", f"{detail} Nothing was stored; send it again shortly.")
+
+
 def status_of(error: InputError) -> int:
     return getattr(error, "status", 400)

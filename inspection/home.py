@@ -8,6 +8,9 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
+DATABASE_FILE = "brixel.sqlite3"
+SECRET_KEY_FILE = "secret-key"
+
 
 def prepare_home() -> Path:
     home = Path(os.environ.get("BRIXEL_HOME") or user_data_path("brixel", appauthor=False))
@@ -17,7 +20,7 @@ def prepare_home() -> Path:
 
 
 def secret_key(home: Path) -> str:
-    path = home / "secret-key"
+    path = home / SECRET_KEY_FILE
     if not path.exists():
         # Linking a finished file lets processes that start together agree on one key.
         with tempfile.NamedTemporaryFile("w", dir=home) as draft, suppress(FileExistsError):

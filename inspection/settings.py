@@ -5,7 +5,7 @@ from datetime import timedelta
 import environ
 from csp.constants import NONE, SELF
 
-from inspection.home import prepare_home, secret_key
+from inspection.home import DATABASE_FILE, prepare_home, secret_key
 
 env = environ.Env()
 env.prefix = "BRIXEL_"
@@ -24,12 +24,16 @@ SECRET_KEY = env.str("SECRET_KEY", "") or secret_key(BRIXEL_HOME)
 ALLOWED_HOSTS = env.list("ALLOWED_HOSTS", default=["localhost", "127.0.0.1", "[::1]"])
 if env.bool("BEHIND_HTTPS_PROXY", False):
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
-    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+CSRF_COOKIE_HTTPONLY = True  # SameSite stays Lax: Strict breaks a one-time link opened from webmail
 
 if env.str("DATABASE_URL", ""):
     database = env.db_url("DATABASE_URL")
 else:
-    database = {"ENGINE": "django.db.backends.sqlite3", "NAME": BRIXEL_HOME / "brixel.sqlite3"}
+    database = {"ENGINE": "django.db.backends.sqlite3", "NAME": BRIXEL_HOME / DATABASE_FILE}
 if database["ENGINE"].endswith("sqlite3"):
     # A deferred transaction that starts to write fails at once, whatever the timeout.
     database["OPTIONS"] = {
@@ -37,6 +41,8 @@ if database["ENGINE"].endswith("sqlite3"):
         "timeout": 30,
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
     }
+else:
+    database["OPTIONS"] = {"connect_timeout": 10, **database.get("OPTIONS", {})}
 DATABASES = {"default": {**database, "CONN_MAX_AGE": 300, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
@@ -58,6 +64,7 @@ INSTALLED_APPS = [
     "drf_spectacular_sidecar",
 ]
 MIDDLEWARE = [
+    "inspection.web.tracing.TracingMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "csp.middleware.CSPMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -153,8 +160,8 @@ SPECTACULAR_SETTINGS = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "formatters": {"plain": {"()": "inspection.logs.Formatter"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": env.str("LOG_LEVEL", "WARNING").upper()},
-    "loggers": {"django.request": {"level": "ERROR"}},
+    "loggers": {"django.request": {"level": "ERROR"}, "celery": {"level": "WARNING"}},
 }

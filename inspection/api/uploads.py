@@ -14,6 +14,7 @@ from inspection.api.base import ApiView
 from inspection.api.fields import Input, Output
 from inspection.models import Upload
 from inspection.services import uploads
+from inspection.web.admission import admitted
 
 
 class NewUpload(Input):
@@ -67,9 +68,8 @@ class OneUpload(_UploadView):
         upload, offset = uploads.upload_for(self.user, pk), request.headers.get("Upload-Offset", "")
         if not offset.isdecimal() or len(offset) > 18:
             raise InputError("bad_offset", "Say where this piece starts, in the header Upload-Offset.")
-        return self.answer(
-            uploads.append(upload=upload, offset=int(offset), body=request.stream or io.BytesIO())
-        )
+        with admitted(request, request.stream or io.BytesIO()) as body:
+            return self.answer(uploads.append(upload=upload, offset=int(offset), read=body.read))
 
     def delete(self, request: Request, pk: UUID) -> Response:
         uploads.remove(upload=uploads.upload_for(self.user, pk))

@@ -13,11 +13,16 @@ from inspection import store
 from inspection.errors import Conflict, NotFound
 from inspection.models import Model, Prediction, Scan
 from inspection.models.job import UNFINISHED
-from inspection.services import jobs
+from inspection.services import disk, jobs
 from inspection.services.file_sets import FilesByRole, hashed_files, keep_files, remove_files, roles_of
 from inspection.services.intake import Sent, unpacked
 from inspection.services.training import require_finished
 from mlmodels.registry import method_named
+
+_INPUT_NOT_KEPT = {
+    "code": "input_not_kept",
+    "detail": "The server's disk is low, so the input was not kept. Keep your own copy if you need it.",
+}
 
 
 def predict(
@@ -34,13 +39,15 @@ def predict(
     method_named(model.method).choose_heatmap(explain or None)
     with unpacked(sent) as opened:
         name, files = _stored_input(scan, opened) if scan else _sent_input(opened)
+        disk_is_low = keep_input and bool(files) and disk.is_low()
         with transaction.atomic():
             return model.predictions.create(
                 input_name=name,
                 files=keep_files(files) if files else None,
                 scan=scan,
                 explain=explain,
-                keep_input=keep_input,
+                keep_input=keep_input and not disk_is_low,
+                disk_was_low=disk_is_low,
                 job=jobs.enqueue(
                     kind="predict", dataset=model.name.dataset, user=user, **(table_options or {})
                 ),
@@ -66,6 +73,8 @@ def _sent_input(sent: Sent) -> tuple[str, FilesByRole]:
 def answer_of(prediction: Prediction, address: Callable[[str], str]) -> dict[str, Any]:
     """The stored answer, with `address(file name)` for each of its pictures."""
     answer = prediction.answer or {"overlay": None, "warnings": [], "results": []}
+    if prediction.disk_was_low:
+        answer = answer | {"warnings": [*answer["warnings"], _INPUT_NOT_KEPT]}
     results = [
         result
         | {
