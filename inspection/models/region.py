@@ -32,7 +32,10 @@ class RegionEdit(Authored):
 
 class RegionQuerySet(models.QuerySet["Region"]):
     def current(self) -> "RegionQuerySet":
-        return self.filter(retired=False)
+        return self.filter(retired=False, scan__deletion=None)
+
+    def listed(self) -> "RegionQuerySet":
+        return self.current().select_related("attribute", "created_by").defer("mask")
 
 
 class Region(Authored):
