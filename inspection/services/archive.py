@@ -12,6 +12,7 @@ from inspection.models import Dataset, Edit, FileSet, Label, Observation
 from inspection.services import exports
 from inspection.services.exports import Sheet
 from inspection.services.file_sets import files_of
+from inspection.services.region_export import region_entries
 from inspection.services.visibility import attributes_of, samples_of
 
 
@@ -47,6 +48,7 @@ def archive_entries(dataset: Dataset) -> Iterator[tuple[str, Path | Sheet | byte
     )
     for observation in observations.filter(mask__isnull=False).only("position", "box", "mask").iterator():
         yield f"masks/{observation.pk}.png", _png(observation)
+    yield from region_entries(dataset)
     for folder, rows in (
         ("scans", dataset.scans),
         ("references", dataset.references),

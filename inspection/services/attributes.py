@@ -166,6 +166,8 @@ def _convert(attribute: Attribute, kind: str) -> None:
     labels = Label.objects.filter(attribute=attribute)
     if attribute.dataset.jobs.filter(kind="import_table", status="running").exists():
         raise Conflict("import_running", "An import is running. Change the kind once it has finished.")
+    if kind == "number" and attribute.regions.current().exists():
+        raise Conflict("has_regions", f"Regions are marked with {attribute}, so it cannot be a number.")
     wrong = [name for name in classes_of(attribute) if cells.number(name) is None]
     if wrong:
         raise InputError("not_numbers", f"{attribute} holds {wrong[0][:40]!r}, so it cannot be a number.")
