@@ -1,13 +1,54 @@
-"""Bearer tokens, stored as hashes."""
+"""Bearer tokens, stored as hashes. One may expire, and may be limited to prediction."""
 
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.utils import timezone
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from knox.auth import TokenAuthentication
+from knox.crypto import hash_token
+from knox.models import AuthToken
+from rest_framework.exceptions import AuthenticationFailed
+from rest_framework.request import Request
+
+from inspection.errors import Forbidden
+from inspection.models import Job, Prediction
+
+# By route name. Anything else, such as a route that is added later, is closed to a limited token.
+_FOR_PREDICTING = {"predictions": {"POST"}, "uploads": {"POST"}, "upload": {"GET", "HEAD", "PATCH", "DELETE"}}
 
 
 class BearerAuthentication(TokenAuthentication):
-    def _cleanup_token(self, auth_token: object) -> bool:
-        """Tokens never expire, so there is no need for knox to read all of a user's on every request."""
-        return False
+    def authenticate(self, request: Request) -> tuple[User, AuthToken] | None:
+        signed: tuple[User, AuthToken] | None = super().authenticate(request)
+        terms = signed and getattr(signed[1], "terms", None)
+        if signed and terms and terms.only_predicts and not _is_predicting(request, signed[0]):
+            raise Forbidden(
+                "token_limited",
+                "This token may only predict. Make one without that limit on your account page.",
+            )
+        return signed
+
+    def authenticate_credentials(self, token: bytes) -> Any:
+        """One query, where knox would read all of the user's tokens."""
+        digest = hash_token(token.decode(errors="replace"))
+        found = AuthToken.objects.select_related("user", "terms").filter(digest=digest).first()
+        if found is None:
+            raise AuthenticationFailed("Invalid token.")
+        if found.expiry and found.expiry <= timezone.now():
+            raise AuthenticationFailed("This token has expired. Make a new one on your account page.")
+        return self.validate_user(found)
+
+
+def _is_predicting(request: Request, user: User) -> bool:
+    """Asking for a prediction, or reading one that this user asked for."""
+    route = request.resolver_match
+    assert route is not None
+    if request.method in ("GET", "HEAD") and route.url_name in ("prediction", "prediction-file"):
+        return Prediction.objects.filter(pk=route.kwargs["pk"], created_by=user).exists()
+    if request.method == "GET" and route.url_name == "job":
+        return Job.objects.filter(pk=route.kwargs["pk"], created_by=user, kind="predict").exists()
+    return request.method in _FOR_PREDICTING.get(route.url_name or "", ())
 
 
 class BearerScheme(OpenApiAuthenticationExtension):

@@ -4,7 +4,7 @@ from inspection.models.authored import Authored
 
 
 class Amendment(Authored):
-    """A person's correction of one answer of a prediction. Its job adds the fruit and its label to a dataset."""
+    """A person's correction of one predicted answer. Its job adds the fruit and its label to a dataset."""
 
     prediction = models.ForeignKey("Prediction", models.CASCADE, related_name="amendments")
     position = models.PositiveIntegerField()

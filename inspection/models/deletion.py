@@ -27,7 +27,7 @@ class Deletion(Authored):
 
 
 class OutsideBin(models.Manager[Row]):
-    """As a default manager it also serves `dataset.scans` and the like, so other code need not know the bin."""
+    """As a default manager it also serves `dataset.scans` and the like, so others need not know the bin."""
 
     def get_queryset(self) -> models.QuerySet[Row]:
         return super().get_queryset().filter(OUTSIDE_BIN)

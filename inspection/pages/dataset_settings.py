@@ -7,14 +7,17 @@ from typing import Any, get_args
 
 from django import forms
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
+from django.utils import timezone
 from django.views.decorators.http import require_POST
 
+from datasets.problems import InputError
 from datasets.scan_settings import ScanSettings, Segmentation
 from inspection.access import dataset_for, may, user_of
 from inspection.models import Dataset, Role
 from inspection.pages.helpers import dataset_page, refusal_shown, require_valid
+from inspection.pages.invitations import InvitationForm
 from inspection.services import datasets
 
 _SETTINGS = ScanSettings.model_fields | Segmentation.model_fields
@@ -50,7 +53,7 @@ class SettingsForm(forms.Form):
         required=False, label="Wavelengths in nm", widget=forms.Textarea({"rows": 2})
     )
 
-    def __init__(self, request: HttpRequest, dataset: Dataset) -> None:
+    def __init__(self, dataset: Dataset, data: QueryDict | None = None) -> None:
         current = dataset.parsed_scan_settings()
         initial = current.model_dump(mode="json") | current.segmentation.model_dump()
         initial["tray_grid"] = current.tray_grid and f"{current.tray_grid.rows}x{current.tray_grid.columns}"
@@ -59,7 +62,7 @@ class SettingsForm(forms.Form):
             initial["white_panel"] = ", ".join(map(str, box.values()))
         if isinstance(curve := initial["panel_reflectance"], dict):
             initial["panel_reflectance"] = json.dumps(curve)
-        super().__init__(request.POST or None, initial=initial | {"description": dataset.description})
+        super().__init__(data, initial=initial | {"description": dataset.description})
         for name, field in self.fields.items():
             field.help_text = field.help_text or (name in _SETTINGS and _SETTINGS[name].description) or ""
 
@@ -98,7 +101,7 @@ class MemberForm(forms.Form):
 def settings_page(request: HttpRequest, name: str) -> HttpResponse:
     user = user_of(request)
     dataset = dataset_for(user, name, Role.EDITOR if request.method == "POST" else Role.VIEWER)
-    form = SettingsForm(request, dataset)
+    form = SettingsForm(dataset, request.POST or None)
     if form.is_valid():
         with refusal_shown(request, form):
             description = form.cleaned_data["description"]
@@ -107,6 +110,12 @@ def settings_page(request: HttpRequest, name: str) -> HttpResponse:
             )
             messages.success(request, "Saved. Stored scans keep their settings until you read them again.")
             return redirect("settings", name)
+    return _page(request, dataset, form, MemberForm())
+
+
+def _page(
+    request: HttpRequest, dataset: Dataset, form: SettingsForm, member_form: MemberForm
+) -> HttpResponse:
     return dataset_page(
         request,
         dataset,
@@ -114,7 +123,9 @@ def settings_page(request: HttpRequest, name: str) -> HttpResponse:
         "datasets/settings.html",
         form=form,
         members=dataset.memberships.select_related("user"),
-        member_form=MemberForm() if may(user, dataset, Role.OWNER) else None,
+        invitations=dataset.invitations.filter(expires_at__gt=timezone.now()),
+        invitation_form=InvitationForm(prefix="invite"),
+        member_form=member_form if may(user_of(request), dataset, Role.OWNER) else None,
     )
 
 
@@ -123,6 +134,12 @@ def set_member(request: HttpRequest, name: str) -> HttpResponse:
     """With no role, removes the member."""
     user = user_of(request)
     dataset = dataset_for(user, name, Role.OWNER)
-    with refusal_shown(request):
-        datasets.set_role(dataset=dataset, **require_valid(MemberForm(request.POST)))
+    form = MemberForm(request.POST)
+    try:
+        datasets.set_role(dataset=dataset, **require_valid(form))
+    except InputError as error:
+        is_unknown = error.code == "unknown_user"
+        detail = "There is no such user. Invite them by a link instead." if is_unknown else error.detail
+        form.add_error("username", detail)
+        return _page(request, dataset, SettingsForm(dataset), form)
     return redirect("settings", name) if may(user, dataset, Role.VIEWER) else redirect("home")

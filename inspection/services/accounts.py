@@ -1,14 +1,18 @@
 """Users, their tokens, and the one-time links that let them in."""
 
+from datetime import timedelta
+
 from django.contrib.auth.models import User
 from django.contrib.auth.tokens import PasswordResetTokenGenerator, default_token_generator
 from django.core.exceptions import ValidationError
+from django.db import transaction
 from django.urls import reverse
 from django.utils.http import urlsafe_base64_encode
 from knox.models import AuthToken
 
 from datasets.problems import InputError
 from inspection.errors import Conflict
+from inspection.models import TokenTerms
 
 ADMINISTRATOR = "admin"
 
@@ -44,9 +48,12 @@ def user_named(username: str) -> User:
     return user
 
 
-def create_token(*, user: User) -> str:
+@transaction.atomic
+def create_token(*, user: User, name: str = "", days: int | None = None, only_predicts: bool = False) -> str:
     """Only the token's hash is stored, so this is the one time it can be shown."""
-    return str(AuthToken.objects.create(user=user)[1])
+    row, token = AuthToken.objects.create(user=user, expiry=timedelta(days=days) if days else None)
+    TokenTerms.objects.create(token=row, name=name, only_predicts=only_predicts)
+    return str(token)
 
 
 def set_password_path(user: User) -> str:

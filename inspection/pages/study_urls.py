@@ -1,0 +1,19 @@
+"""Routes for the bin, invitations, the overview, the gallery and predictions."""
+
+from django.urls import path
+
+from inspection.pages import bin, invitations, scans
+
+urlpatterns = [
+    path("bin/", bin.bin_page, name="bin"),
+    path("bin/empty/", bin.empty, name="bin-empty"),
+    path("bin/<int:pk>/erase/", bin.empty, name="bin-erase"),
+    path("bin/<int:pk>/restore/", bin.restore_one, name="bin-restore"),
+    path("datasets/<name>/delete/", bin.delete_dataset, name="dataset-delete"),
+    path("datasets/<name>/scans/<int:pk>/delete/", bin.delete_scan, name="scan-delete"),
+    path("datasets/<name>/samples/<int:pk>/delete/", bin.delete_sample, name="sample-delete"),
+    path("models/<ref>/delete/", bin.delete_model, name="model-delete"),
+    path("sign-in/invitation/<token>/", invitations.accept, name="invitation"),
+    path("datasets/<name>/settings/invitations/", invitations.invite, name="invite"),
+    path("datasets/<name>/scans/", scans.scans, name="scans"),
+]

@@ -1,0 +1,1 @@
+"""The bin: deleting into it, restoring from it, and emptying it."""
