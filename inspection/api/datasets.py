@@ -11,6 +11,7 @@ from inspection.api.fields import Input, JsonObject, Output
 from inspection.models import Dataset, Membership, Role
 from inspection.models.dataset import validate_url_name
 from inspection.services import datasets
+from inspection.services.bin.deleting import delete_dataset
 
 
 class DatasetChange(Input):
@@ -57,6 +58,11 @@ class OneDataset(ApiView):
         """Scan settings that are not named stay, and null restores a default."""
         dataset = self.dataset(Role.EDITOR)
         return self.answer(datasets.change_dataset(dataset=dataset, **self.parsed(DatasetChange)))
+
+    def delete(self, request: Request, name: str) -> Response:
+        """Moves it to the bin, with its models. Its name is free again."""
+        delete_dataset(dataset=self.dataset(Role.OWNER), user=self.user)
+        return Response(status=204)
 
 
 class NewMember(Input):

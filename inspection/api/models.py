@@ -18,6 +18,7 @@ from inspection.api.reports import MetricsField
 from inspection.models import Model, Role, Status
 from inspection.models.dataset import validate_url_name
 from inspection.services import training
+from inspection.services.bin.deleting import delete_model
 from inspection.services.reports import StoredReport
 from inspection.services.training_sets import changed_labels
 from inspection.web.downloads import file_response
@@ -154,6 +155,12 @@ class OneModel(ApiView):
     def get(self, request: Request, ref: str) -> Response:
         """`ref` is `name@3`, or `name` for the live version."""
         return self.answer(model_for(self.user, ref))
+
+    def delete(self, request: Request, ref: str) -> Response:
+        """Moves `name@3`, or every version of `name`, to the bin. The live version goes only with the rest."""
+        model = model_for(self.user, ref, Role.EDITOR)
+        delete_model(model=model, user=self.user, every_version="@" not in ref)
+        return Response(status=204)
 
 
 class Promote(ApiView):

@@ -99,7 +99,7 @@ class _OneObservation(ApiView):
     serializer_class = ObservationSerializer
 
     def scanned(self, role: Role = Role.VIEWER) -> tuple[Observation, Scan]:
-        row = one_of(self.dataset(role).observations.all(), self.kwargs["pk"])
+        row = one_of(self.dataset(role).observations.outside_bin(), self.kwargs["pk"])
         if row.scan is None:
             raise NotFound(f"Observation {row.pk} is a row of a table, and so in no scan.")
         return row, row.scan
@@ -107,7 +107,7 @@ class _OneObservation(ApiView):
 
 class OneObservation(_OneObservation):
     def get(self, request: Request, name: str, pk: int) -> Response:
-        return self.answer(one_of(self.dataset().observations.all(), pk))
+        return self.answer(one_of(self.dataset().observations.outside_bin(), pk))
 
     @extend_schema(request=ObservationChange)
     def patch(self, request: Request, name: str, pk: int) -> Response:

@@ -17,6 +17,7 @@ from inspection.api.exporting import SAMPLE_FILTERS, ExportingView
 from inspection.api.fields import Input, Output
 from inspection.models import Observation, Role, Sample
 from inspection.services import exports
+from inspection.services.bin.deleting import delete_sample
 from inspection.services.labels import exclude, history_of
 from inspection.services.sample_search import find_samples, summarise
 from inspection.services.samples import merge_into, rename_sample
@@ -109,6 +110,11 @@ class OneSample(SampleView):
             if "excluded" in given:
                 exclude(row=sample, reason=given["excluded"], user=self.user)
         return self.answer(sample)
+
+    def delete(self, request: Request, name: str, pk: int) -> Response:
+        """Moves it to the bin, with its labels, its spectra and the scans that show nothing else."""
+        delete_sample(sample=self.sample(Role.EDITOR), user=self.user)
+        return Response(status=204)
 
 
 class Merge(SampleView):

@@ -23,6 +23,7 @@ from inspection.api.observations import ObservationSerializer, listed
 from inspection.errors import NotFound
 from inspection.models import Observation, Role, Scan, Status
 from inspection.services import scans
+from inspection.services.bin.deleting import delete_scan
 from inspection.services.exports import scans_sheet
 from inspection.services.file_sets import files_for_download
 from inspection.services.naming import PLACES, Naming, read_codes
@@ -177,8 +178,8 @@ class OneScan(_OneScan):
         return self.answer_slow(scan, 200)
 
     def delete(self, request: Request, **address: object) -> Response:
-        """Refused once a model was made from the scan."""
-        scans.remove_scan(scan=self.scan(Role.EDITOR))
+        """Moves it to the bin. Models that were made from it do not change."""
+        delete_scan(scan=self.scan(Role.EDITOR), user=self.user)
         return Response(status=204)
 
 

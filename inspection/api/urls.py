@@ -62,6 +62,7 @@ urlpatterns = [
     path("", include("inspection.api.truth_urls")),
     path("", include("inspection.api.region_urls")),
     path("", include("inspection.api.model_urls")),
+    path("", include("inspection.api.study_urls")),
     path("uploads/", uploads.NewUploads.as_view(), name="uploads"),
     path("uploads/<uuid:pk>/", uploads.OneUpload.as_view(), name="upload"),
     path("jobs/<int:pk>/", jobs.OneJob.as_view(), name="job"),

@@ -41,6 +41,10 @@ class ObservationQuerySet(models.QuerySet["Observation"]):
         unapplied = TableImport.objects.filter(applied=False, dry_run=False)
         return self.filter(retired=False).exclude(source__in=unapplied.values("pk"))
 
+    def outside_bin(self) -> "ObservationQuerySet":
+        """Retired ones too, which models' reports still point to."""
+        return self.filter(scan__deletion=None, sample__deletion=None)
+
 
 class Observation(models.Model):
     """One fruit in one scan, or one row of a spectra table. Its pixels and spectrum never change."""

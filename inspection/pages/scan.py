@@ -105,10 +105,3 @@ def change(request: HttpRequest, scan: Scan) -> None:
 @_action
 def segment(request: HttpRequest, scan: Scan) -> None:
     scans.segment_again(scan=scan, user=user_of(request))
-
-
-@_action
-def delete(request: HttpRequest, scan: Scan) -> HttpResponse:
-    scans.remove_scan(scan=scan)
-    messages.success(request, f"{scan.name} is deleted.")
-    return redirect(scan.dataset)

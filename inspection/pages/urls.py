@@ -24,11 +24,11 @@ urlpatterns = [
     path("datasets/<name>/scans/<int:pk>/discard/", scan.discard, name="scan-discard"),
     path("datasets/<name>/scans/<int:pk>/change/", scan.change, name="scan-change"),
     path("datasets/<name>/scans/<int:pk>/segment/", scan.segment, name="scan-segment"),
-    path("datasets/<name>/scans/<int:pk>/delete/", scan.delete, name="scan-delete"),
     path("datasets/<name>/settings/", dataset_settings.settings_page, name="settings"),
     path("datasets/<name>/settings/members/", dataset_settings.set_member, name="set-member"),
     path("models/<ref>/predict/", predictions.predict, name="predict"),
     path("predictions/<int:pk>/", predictions.prediction_page, name="prediction"),
     path("", include("inspection.pages.truth_urls")),
     path("", include("inspection.pages.model_urls")),
+    path("", include("inspection.pages.study_urls")),
 ]

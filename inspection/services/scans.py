@@ -7,14 +7,13 @@ from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import QuerySet, RestrictedError
+from django.db.models import QuerySet
 
 from datasets.problems import InputError
 from datasets.readers import describe
 from datasets.segmentation import fruit_from_polygon
-from inspection import store
 from inspection.errors import Conflict
-from inspection.models import Dataset, FileSet, Observation, Sample, Scan, Status
+from inspection.models import Dataset, Observation, Sample, Scan, Status
 from inspection.services import jobs, truth
 from inspection.services.datasets import lock
 from inspection.services.file_sets import (
@@ -28,7 +27,6 @@ from inspection.services.file_sets import (
 from inspection.services.intake import Sent, unpacked
 from inspection.services.naming import Naming, naming_of
 from inspection.services.observations import lock_scan, require_room
-from inspection.services.samples import drop_unused
 
 
 def add_scan(*, dataset: Dataset, sent: Sent, naming: Naming, user: User) -> tuple[Scan, bool]:
@@ -86,7 +84,7 @@ def _sent_again(
         Scan.objects.filter(pk=scan.pk).update(**size)
     if has_new_files or merged != before or scan.job.status in (Status.FAILED, Status.CANCELLED):
         _rename(scan, merged, user)
-        _read_again(scan, user, segment=has_new_files)
+        read_again(scan, user, segment=has_new_files)
     return scan
 
 
@@ -118,7 +116,7 @@ def _rename(scan: Scan, naming: Naming, user: User) -> None:
         )
 
 
-def _read_again(scan: Scan, user: User, **arguments: object) -> Scan:
+def read_again(scan: Scan, user: User, **arguments: object) -> Scan:
     scan.job = jobs.enqueue(kind="ingest", dataset=scan.dataset, user=user, scan=scan.pk, **arguments)
     scan.save(update_fields=["job"])
     return scan
@@ -138,14 +136,14 @@ def change_scan(*, scan: Scan, sent: Sent, naming: Naming, user: User, cleared: 
             blanks: dict[str, Any] = dict.fromkeys(cleared, "")
             Scan.objects.filter(pk=scan.pk).update(**blanks)
             _rename(scan, replace(naming_of(scan).updated(naming), **blanks), user)
-            return _read_again(scan, user, segment=sent.has_references)
+            return read_again(scan, user, segment=sent.has_references)
 
 
 @transaction.atomic
 def segment_again(*, scan: Scan, user: User) -> Scan:
     """With the dataset's present settings. Names follow their fruit, and drawn outlines stay."""
     lock_scan(scan)
-    return _read_again(scan, user, segment=True)
+    return read_again(scan, user, segment=True)
 
 
 def segment_all(*, scans: QuerySet[Scan], sent: Sent, user: User) -> int:
@@ -170,7 +168,7 @@ def draw_fruit(
         replaces.pk if replaces else None,
     )
     require_room(drawn, list(scan.observations.current()), replaced)
-    return _read_again(scan, user, polygon=polygon, replaces=replaced)
+    return read_again(scan, user, polygon=polygon, replaces=replaced)
 
 
 @transaction.atomic
@@ -180,24 +178,4 @@ def discard_fruit(*, observation: Observation, user: User) -> None:
         raise InputError("not_a_fruit", "This is a row of a table. Exclude it, or undo its import.")
     lock_scan(observation.scan)
     Observation.objects.filter(pk=observation.pk).update(retired=True, discarded=True)
-    _read_again(observation.scan, user)
-
-
-def remove_scan(*, scan: Scan) -> None:
-    with transaction.atomic():
-        lock(scan.dataset)
-        file_sets = list(
-            FileSet.objects.filter(pk__in=[scan.files_id, *scan.calibrations.values_list("files", flat=True)])
-        )
-        samples = list(scan.observations.values_list("sample", flat=True))
-        try:
-            Scan.objects.filter(pk=scan.pk).delete()
-        except RestrictedError:
-            raise Conflict(
-                "scan_in_use",
-                f"A model was made from {scan.name}, so it stays. Discard or exclude its fruit instead.",
-            ) from None
-        drop_unused(samples)
-    for file_set in file_sets:
-        remove_files(file_set)
-    store.remove_if_unused([scan.preview_id, scan.overlay_id])
+    read_again(observation.scan, user)

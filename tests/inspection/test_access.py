@@ -13,7 +13,7 @@ from tests.inspection.sheets import imported
 from tests.inspection.trays import contents, labelled_trays, post, uploaded
 
 OPEN = ("/healthz", "/sign-in/", "/sign-out/", "/set-password/")
-FOR_ANY_USER = r"/(account/.*|api/v1/(datasets|models|comparisons|methods|uploads|schema|docs)/)?"
+FOR_ANY_USER = r"/(account/.*|(api/v1/)?bin/(empty/)?|api/v1/(datasets|models|comparisons|methods|uploads|schema|docs)/)?"
 METHODS = ("GET", "POST", "PATCH", "PUT", "DELETE")
 
 

@@ -53,7 +53,6 @@ def test_one_request_gives_every_fruits_answer_and_heat_map(api, model):
     assert [one["probabilities"] for one in by_id] == [
         pytest.approx(one["probabilities"], abs=1e-5) for one in by_file
     ]
-    assert api.delete(stored["url"]).json()["code"] == "scan_in_use"
 
 
 def test_what_the_model_cannot_answer_is_refused_or_explained(api, model, finish_jobs):

@@ -139,6 +139,7 @@ def test_other_wavelengths_than_the_datasets_fail_a_check(api):
 
 def test_deleting_a_scan_removes_its_files_and_unlabelled_samples(api):
     assert api.delete(uploaded(api, samples="auto")["url"]).status_code == 204
+    api.post("/api/v1/bin/empty/")
     assert (Sample.objects.count(), StoredFile.objects.count()) == (0, 0)
 
 
