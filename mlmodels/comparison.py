@@ -25,6 +25,11 @@ class Standing(BaseModel):
     fit_seconds: float | None
     predict_seconds: float | None
     size_bytes: int | None
+    # Only for a network on photos.
+    backbone: str | None = None
+    fusion: str | None = None
+    parameters: int | None = None
+    flops: int | None = Field(None, description="For one fruit's views. A multiply-add counts as two.")
 
 
 class Ranking(BaseModel):
@@ -77,6 +82,7 @@ def rank(reports: Sequence[Report], names: Sequence[str] | None = None) -> Ranki
                 fit_seconds=report.fit_seconds,
                 predict_seconds=report.predict_seconds,
                 size_bytes=report.size_bytes,
+                **report.findings.get("network", {}),
             )
         )
     best = names[order[0]]
