@@ -186,6 +186,11 @@ def remove_failed_arrivals() -> None:
             mark.unlink(missing_ok=True)
 
 
+def set_aside(orphan: Path) -> Path:
+    """Out of the store, to where a person can look at it."""
+    return orphan.rename(Path(tempfile.mkdtemp(dir=_folder("orphans"))) / orphan.name)
+
+
 def remove_stale_scratch() -> None:
     """What killed processes left behind."""
     for folder in _folder("scratch").iterdir():

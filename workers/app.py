@@ -1,9 +1,10 @@
 """One Celery worker for one queue: `python -m workers.app QUEUE`."""
 
 import os
-import socket
 import sys
 import warnings
+from contextlib import suppress
+from pathlib import Path
 
 import django
 from celery.exceptions import SecurityWarning
@@ -17,6 +18,8 @@ _TRAINING_NICENESS = 10
 def main(queue: str) -> None:
     if queue == "train":  # before any thread starts, since threads inherit it
         os.nice(_TRAINING_NICENESS)
+    with suppress(OSError):  # when memory runs out, the kernel should end a worker, and not the database
+        Path("/proc/self/oom_score_adj").write_text("500")
     # Idle threads of torch and of numpy spin, and so hold the cores that the other one, or a worker, needs.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
     os.environ.setdefault("GOMP_SPINCOUNT", "2000")
@@ -26,6 +29,7 @@ def main(queue: str) -> None:
     django.setup()
 
     from inspection.broker.app import WAKE_TASK, app, wake
+    from inspection.running.presence import stay_present, worker_name
     from inspection.services.jobs import QUEUE_OF_KIND
     from workers.runner import drain, work_of
 
@@ -33,6 +37,7 @@ def main(queue: str) -> None:
     def work(queue: str) -> None:
         drain(queue, stopping=lambda: state.should_stop is not None)
 
+    stay_present(queue)
     for kind, its_queue in QUEUE_OF_KIND.items():
         if its_queue == queue:
             work_of(kind)  # so that the first job does not wait for imports
@@ -40,7 +45,7 @@ def main(queue: str) -> None:
     # Prefork would break CUDA and child processes.
     worker = app.Worker(
         queues=[queue],
-        hostname=f"{queue}-{os.getpid()}@{socket.gethostname()}",
+        hostname=f"{queue}-{worker_name()}",
         pool="solo",
         concurrency=1,
         quiet=True,

@@ -1,19 +1,23 @@
 """Claims a queue's jobs one by one, runs them, and records how each ended."""
 
-import errno
 import logging
+import time
 import uuid
 from collections.abc import Callable
+from contextvars import copy_context
 from importlib import import_module
 
-from django.db import InterfaceError, OperationalError, close_old_connections
+from django.db import close_old_connections
 from django.db.models import F
 from django.utils import timezone
 
 from datasets.problems import InputError
-from inspection.errors import status_of
+from inspection import logs
+from inspection.errors import DiskFull, status_of
 from inspection.models import Job, Status
 from inspection.models.job import UNFINISHED
+from inspection.outages import is_database_away, is_disk_full, is_out_of_memory
+from inspection.running.presence import worker_name
 from inspection.services.jobs import MOST_ATTEMPTS
 from workers.running_job import Cancelled, ClaimLost, Interrupted, RunningJob
 
@@ -37,40 +41,55 @@ def claim_next(queue: str) -> Job | None:
     while (pk := waiting.values_list("pk", flat=True).first()) is not None:
         claim, now = uuid.uuid4(), timezone.now()
         if waiting.filter(pk=pk).update(
-            status=Status.RUNNING, claim=claim, attempts=F("attempts") + 1, started_at=now, signalled_at=now
+            status=Status.RUNNING,
+            claim=claim,
+            attempts=F("attempts") + 1,
+            started_at=now,
+            signalled_at=now,
+            worker=worker_name(),
         ):
             return Job.objects.select_related("created_by").filter(pk=pk, claim=claim).first()
     return None
 
 
 def run(job: RunningJob) -> None:
-    try:
-        with job.beating():
+    copy_context().run(_run_with_ids_in_logs, job)
+
+
+def _run_with_ids_in_logs(job: RunningJob) -> None:
+    logs.job_id.set(job.row.pk)
+    logs.request_id.set(job.row.request_id)
+    logger.info("Attempt %s at %s begins", job.row.attempts, job.row)
+    start = time.monotonic()
+    with job.beating():
+        try:
             work_of(job.row.kind)(job)
-    except ClaimLost:
-        logger.warning("%s was given to another worker, so this result was dropped", job.row)
-    except Cancelled:
-        job.release(Status.CANCELLED)
-    except Interrupted:
-        job.release(Status.QUEUED, progress=0, attempts=F("attempts") - 1)
-    except InputError as error:
-        _fail(job, status_of(error), error.code, error.detail)
-    except Exception as error:
-        logger.exception("%s failed", job.row)
-        close_old_connections()
-        if isinstance(error, OperationalError | InterfaceError) and job.row.attempts < MOST_ATTEMPTS:
-            job.release(Status.QUEUED, progress=0)
-        elif isinstance(error, MemoryError):
-            _fail(
-                job,
-                500,
-                "out_of_memory",
-                "The worker ran out of memory. Use a smaller input or a larger machine.",
-            )
-        elif isinstance(error, OSError) and error.errno == errno.ENOSPC:
-            _fail(job, 507, "disk_full", "The server's disk is full. Free some space and try again.")
-        else:
-            _fail(job, 500, "server_error", f"Brixel failed on {job.row}. The worker's log has the cause.")
+        except ClaimLost:
+            logger.warning("%s was given to another worker, so this result was dropped", job.row)
+        except Cancelled:
+            job.release(Status.CANCELLED)
+        except Interrupted:
+            job.release(Status.QUEUED, progress=0, attempts=F("attempts") - 1)
+        except InputError as error:
+            _fail(job, status_of(error), error.code, error.detail)
+        except Exception as error:
+            logger.exception("%s failed", job.row)
+            _record_fault(job, error)
+    logger.info("%s ended after %.3f s", job.row, time.monotonic() - start)
+
+
+def _record_fault(job: RunningJob, error: Exception) -> None:
+    if is_disk_full(error):
+        _fail(job, DiskFull.status, (full := DiskFull()).code, full.detail)
+    elif is_out_of_memory(error):
+        detail = "The worker ran out of memory. Use a smaller input or a larger machine."
+        _fail(job, 500, "out_of_memory", detail)
+    elif not is_database_away(error):
+        _fail(job, 500, "server_error", f"Brixel failed on {job.row}. The worker's log has the cause.")
+    elif job.row.attempts < MOST_ATTEMPTS:
+        job.release(Status.QUEUED, progress=0)
+    else:
+        _fail(job, 503, "database_down", f"The database broke off {job.row} each time. Ask for it again.")
 
 
 def _fail(job: RunningJob, status: int, code: str, detail: str) -> None:

@@ -2,16 +2,19 @@
 
 import logging
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import copy_context
 
 from django.db import Error as DatabaseError
-from django.db import connection, transaction
+from django.db import close_old_connections, connection, transaction
 from django.utils import timezone
 
 from inspection.models import Job, Status
 
 _BEAT_SECONDS = 0.5
+_PATIENCE_SECONDS = 600  # for a database that restarts
 _MOST_LOG_LINES = 200
 
 logger = logging.getLogger(__name__)
@@ -49,6 +52,7 @@ class RunningJob:
     @contextmanager
     def finishing(self) -> Iterator[None]:
         """The transaction that writes the result. It commits only while this worker holds the claim."""
+        _reconnect()
         with transaction.atomic():
             row = self._claimed.select_for_update().only("cancel_requested").first()
             if row is None:
@@ -59,6 +63,7 @@ class RunningJob:
             self.release(Status.DONE, progress=1)
 
     def release(self, status: Status, **fields: object) -> None:
+        _reconnect()
         finished_at = None if status == Status.QUEUED else timezone.now()
         self._claimed.update(
             status=status, claim=None, message="", log=self._log, finished_at=finished_at, **fields
@@ -67,7 +72,9 @@ class RunningJob:
     @contextmanager
     def beating(self) -> Iterator[None]:
         done = threading.Event()
-        threading.Thread(target=self._beat_until, args=[done], name="heartbeat", daemon=True).start()
+        threading.Thread(
+            target=copy_context().run, args=[self._beat_until, done], name="heartbeat", daemon=True
+        ).start()
         try:
             yield
         finally:
@@ -92,3 +99,14 @@ class RunningJob:
             self._stop_reason = ClaimLost
         elif self._claimed.filter(cancel_requested=True).exists():
             self._stop_reason = Cancelled
+
+
+def _reconnect() -> None:
+    """A connection that broke during hours of training must not cost the result."""
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    while not connection.in_atomic_block and time.monotonic() < deadline:
+        try:
+            close_old_connections()
+            return connection.cursor().close()
+        except DatabaseError:
+            time.sleep(_BEAT_SECONDS)

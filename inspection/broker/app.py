@@ -4,7 +4,6 @@ import logging
 
 from celery import Celery
 from django.conf import settings
-from kombu.exceptions import OperationalError
 from kombu.transport import TRANSPORT_ALIASES
 
 QUEUES = ("predict", "ingest", "train")
@@ -23,19 +22,26 @@ app.conf.update(
     worker_hijack_root_logger=False,
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
+    worker_cancel_long_running_tasks_on_connection_loss=False,
 )
 if settings.BRIXEL_BROKER_URL:
     app.conf.broker_url = settings.BRIXEL_BROKER_URL
-    app.conf.broker_transport_options = {"socket_connect_timeout": 2, "max_retries": 0}
+    app.conf.broker_transport_options = {"socket_connect_timeout": 2, "socket_timeout": 5, "max_retries": 0}
 else:
     TRANSPORT_ALIASES["folder"] = "inspection.broker.folder:Transport"
     app.conf.broker_url = "folder://localhost"
     app.conf.broker_transport_options = {"folder": str(settings.BRIXEL_HOME / "queues")}
 
 
+def ping() -> None:
+    """Raises if the broker does not answer."""
+    with app.connection_for_write() as connection:
+        connection.ensure_connection(max_retries=0).default_channel.queue_declare(QUEUES[0])
+
+
 def wake(queue: str) -> None:
     """The message names no job: a woken worker takes all that wait, so a lost or doubled one does no harm."""
     try:
         app.send_task(WAKE_TASK, args=[queue], queue=queue)
-    except (OperationalError, OSError) as error:
+    except Exception as error:  # the job is stored, so no fault of the broker may fail the request
         logger.warning("The broker took no message for the %s queue; the sweep will retry. %s", queue, error)

@@ -1,29 +1,85 @@
 """Makes the database ready, for any command that needs it."""
 
 import fcntl
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 
 import django
 from django.conf import settings
 from django.core.management import call_command
-from django.db import OperationalError, connection
+from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 
 from datasets.problems import InputError
+from inspection.keeping.rows import is_from_a_later_release
+
+
+def connect() -> None:
+    """Sets Django up, and changes nothing."""
+    django.setup()
+    try:
+        is_later = is_from_a_later_release(connection)
+    except DatabaseError as error:
+        raise InputError(
+            "database_down", f"The database does not answer. Check BRIXEL_DATABASE_URL. {error}"
+        ) from None
+    if is_later:
+        raise InputError(
+            "later_release", "A later release of Brixel has changed this database. Use that one."
+        )
 
 
 def prepare() -> None:
-    """Sets Django up, migrates, and creates the administrator on the first run."""
-    django.setup()
-    from inspection.services.accounts import ensure_administrator
+    """Also migrates, and creates the administrator on the first run."""
+    with one_at_a_time():
+        connect()
+        from inspection.services.accounts import ensure_administrator
 
-    with (settings.BRIXEL_HOME / "start.lock").open("w") as turn:
-        fcntl.flock(turn, fcntl.LOCK_EX)  # commands that start together migrate one after the other
-        try:
-            executor = MigrationExecutor(connection)
-        except OperationalError as error:
-            raise InputError(
-                "database_down", f"The database does not answer. Check BRIXEL_DATABASE_URL. {error}"
-            ) from None
+        executor = MigrationExecutor(connection)
+        if not _has_users():
+            _require_no_files()
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0)
         ensure_administrator()
+
+
+def _has_users() -> bool:
+    from django.contrib.auth.models import User
+
+    return User._meta.db_table in connection.introspection.table_names() and User.objects.exists()
+
+
+def _require_no_files() -> None:
+    from inspection import store
+
+    if any(store.all_paths()):
+        raise InputError(
+            "wrong_database",
+            f"{settings.BRIXEL_HOME} holds stored files, but the database is empty. "
+            "Check BRIXEL_DATABASE_URL, or bring the rows back with `brixel restore`.",
+        )
+
+
+def one_at_a_time() -> AbstractContextManager[None]:
+    """Commands that start together migrate one after the other."""
+    return _locked("start.lock", fcntl.LOCK_EX)
+
+
+def marked_as_running() -> AbstractContextManager[None]:
+    return _locked("running.lock", fcntl.LOCK_SH)
+
+
+def nothing_running() -> AbstractContextManager[None]:
+    return _locked("running.lock", fcntl.LOCK_EX | fcntl.LOCK_NB)
+
+
+@contextmanager
+def _locked(name: str, how: int) -> Iterator[None]:
+    with (settings.BRIXEL_HOME / name).open("a+") as lock:
+        try:
+            fcntl.flock(lock, how)
+        except BlockingIOError:
+            raise InputError(
+                "running", f"Brixel is running on {settings.BRIXEL_HOME}. Stop it first."
+            ) from None
+        yield

@@ -11,9 +11,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from inspection.running import lifeline
+from django.db import connection
 
-_GRACE_SECONDS = 8
+from inspection.running import lifeline, presence
+from inspection.running.installation import marked_as_running
+
+_GRACE_SECONDS = 0.5
 _PACKAGES = Path(__file__).parents[2]
 
 Parts = Mapping[str, Sequence[str]]  # by name: a module, and its arguments
@@ -38,17 +41,17 @@ def running(parts: Parts) -> Iterator[None]:
     children, stopping = {name: _start(part) for name, part in parts.items()}, threading.Event()
 
     def restart_the_dead() -> None:
-        while not stopping.wait(1):
+        while not stopping.wait(0.5):
             for name, child in children.items():
                 if child.poll() is not None:
                     logger.warning("The %s ended with status %s, and starts again", name, child.returncode)
-                    _kill(child)
+                    _end(child, on_purpose=False)
                     children[name] = _start(parts[name])
 
     watcher = threading.Thread(target=restart_the_dead, name="supervisor", daemon=True)
     watcher.start()
     try:
-        with suppress(KeyboardInterrupt):
+        with marked_as_running(), suppress(KeyboardInterrupt):
             yield
     finally:
         stopping.set()
@@ -82,10 +85,20 @@ def _stop(children: Sequence["subprocess.Popen[bytes]"]) -> None:
         for child in children:
             child.wait(deadline - time.monotonic())
     for child in children:
-        _kill(child)
+        _end(child, on_purpose=True)
 
 
-def _kill(child: "subprocess.Popen[bytes]") -> None:
+def _end(child: "subprocess.Popen[bytes]", *, on_purpose: bool) -> None:
+    """Also hands a worker's job back, which the sweep would do only after a long silence."""
+    from inspection.services.jobs import take_back_from
+
     with suppress(ProcessLookupError, PermissionError):
         os.killpg(child.pid, signal.SIGKILL)
     child.communicate()
+    try:
+        presence.mark_gone(worker := presence.worker_name(child.pid))
+        take_back_from(worker, stopped_on_purpose=on_purpose)
+    except Exception as error:
+        logger.warning("Its job, if any, is left to the sweep: %s", error)
+    finally:
+        connection.close()

@@ -4,7 +4,7 @@ import fcntl
 import hashlib
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
 from pathlib import Path
@@ -21,8 +21,10 @@ from datasets.problems import InputError
 from inspection import store
 from inspection.errors import Conflict, NotFound, TooLarge
 from inspection.models import Upload
+from inspection.services import disk
 
 KEPT_FOR = timedelta(days=7)
+_USED_KEPT_ON_LOW_DISK_FOR = timedelta(hours=1)
 LONGEST_NAME = 1000
 
 # How far each unfinished upload is hashed. One whose pieces did not all come here is read again at its end.
@@ -44,6 +46,7 @@ def start(*, name: str, size: int, user: User) -> Upload:
             f"{name} holds {size:,} bytes, and the limit is {settings.BRIXEL_MAX_UPLOAD_BYTES:,} "
             "(BRIXEL_MAX_UPLOAD_GB)."
         )
+    disk.require_room(size)
     return Upload.objects.create(name=clean_file_name(name), size=size, created_by=user)
 
 
@@ -62,7 +65,7 @@ def offset_of(upload: Upload) -> int:
     return min(partial.stat().st_size, upload.size - 1) if upload.size and partial.exists() else 0
 
 
-def append(*, upload: Upload, offset: int, body: IO[bytes]) -> Upload:
+def append(*, upload: Upload, offset: int, read: Callable[[int], bytes]) -> Upload:
     """Whatever arrives is kept, also when the connection breaks.
 
     The lock is never held while waiting for the sender, since a pulled cable ends no request. Of two
@@ -79,7 +82,7 @@ def append(*, upload: Upload, offset: int, body: IO[bytes]) -> Upload:
             if upload.file_id:
                 return upload
             partial.truncate(offset)
-        end = _receive(upload, offset, body, partial)
+        end = _receive(upload, offset, read, partial)
         with _alone(partial):
             _require_length(upload, partial, end)
             os.fsync(partial.fileno())
@@ -119,10 +122,10 @@ def _is_partial(upload: Upload, held: os.stat_result) -> bool:
     return path.exists() and os.path.samestat(held, path.stat())
 
 
-def _receive(upload: Upload, offset: int, body: IO[bytes], partial: IO[bytes]) -> int:
+def _receive(upload: Upload, offset: int, read: Callable[[int], bytes], partial: IO[bytes]) -> int:
     """Gives the file's new length."""
     end = offset
-    while piece := body.read(store.PIECE_BYTES):
+    while piece := read(store.PIECE_BYTES):
         with _alone(partial):
             _require_length(upload, partial, end)
             hashed_bytes, digest = _digests.pop(upload.pk, (0, hashlib.sha256()))
@@ -155,7 +158,7 @@ def finished_files(user: User, ids: Sequence[UUID]) -> list[store.HashedFile]:
                 f"Only {offset_of(upload):,} of the {upload.size:,} bytes of {upload.name} have arrived.",
             )
         files.append(store.stored(upload.name, upload.file))
-        Upload.objects.filter(pk=pk).update(used=True)
+        Upload.objects.filter(pk=pk).update(used=True, touched_at=timezone.now())
     return files
 
 
@@ -167,5 +170,8 @@ def remove(*, upload: Upload) -> None:
 
 
 def remove_stale() -> None:
-    for upload in Upload.objects.filter(touched_at__lt=timezone.now() - KEPT_FOR):
+    stale = Upload.objects.filter(touched_at__lt=timezone.now() - KEPT_FOR)
+    if disk.is_low():
+        stale |= Upload.objects.filter(used=True, touched_at__lt=timezone.now() - _USED_KEPT_ON_LOW_DISK_FOR)
+    for upload in stale:
         remove(upload=upload)

@@ -1,6 +1,6 @@
 """One shape for every error that no view caught: JSON under /api/, and a page elsewhere."""
 
-import errno
+import sys
 from collections.abc import Callable
 
 from django.conf import settings
@@ -9,7 +9,11 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 
 from datasets.problems import InputError
-from inspection.errors import status_of
+from inspection import logs
+from inspection.errors import DiskFull, status_of
+from inspection.outages import is_database_away, is_disk_full
+
+_RETRY_AFTER_SECONDS = 2
 
 
 def error_response(request: HttpRequest, status: int, code: str, detail: str) -> HttpResponse:
@@ -35,7 +39,10 @@ class ErrorMiddleware:
                 f"The request holds {int(length):,} bytes, and the limit is {limit:,} (BRIXEL_MAX_UPLOAD_GB)."
             )
             return error_response(request, 413, "too_large", detail)
-        return self.get_response(request)
+        response = self.get_response(request)
+        if response.status_code in (429, 503):
+            response.setdefault("Retry-After", _RETRY_AFTER_SECONDS)
+        return response
 
     def process_view(self, request: HttpRequest, *view: object) -> HttpResponse | None:
         # The CSRF check is the first to read a page's form, and what it raises skips process_exception.
@@ -49,8 +56,8 @@ class ErrorMiddleware:
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, InputError):
             return error_response(request, status_of(error), error.code, error.detail)
-        if isinstance(error, OSError) and error.errno == errno.ENOSPC:
-            return error_response(request, 507, "disk_full", "The server's disk is full. Nothing was stored.")
+        if is_disk_full(error):
+            return self.process_exception(request, DiskFull())
         return None
 
 
@@ -72,5 +79,9 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    detail = "Brixel failed on this request. The server's log has the cause."
+    if is_database_away(sys.exception() or Exception()):
+        response = error_response(request, 503, "database_down", "The database does not answer. Try again.")
+        response["Retry-After"] = _RETRY_AFTER_SECONDS
+        return response
+    detail = f"Brixel failed on request {logs.request_id.get()}. The server's log has the cause."
     return error_response(request, 500, "server_error", detail)

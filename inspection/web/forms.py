@@ -20,6 +20,7 @@ from datasets.problems import InputError
 from inspection import store
 from inspection.errors import Forbidden, TooLarge
 from inspection.services.uploads import clean_file_name
+from inspection.web.admission import Body, admitted
 
 MOST_PARTS = 5000
 _SIGN_IN_FORM_BYTES = 4096
@@ -52,7 +53,8 @@ class StoreUploadHandler(FileUploadHandler):
         folder = store.new_scratch_folder()
         files: MultiValueDict[str, ReceivedFile] = MultiValueDict()
         try:
-            fields = _read_form(input_data, boundary, folder, files)
+            with admitted(self.request, input_data) as body:
+                fields = _read_form(body, boundary, folder, files)
         except BaseException:
             files.clear()
             raise
@@ -63,7 +65,7 @@ class StoreUploadHandler(FileUploadHandler):
 
 
 def _read_form(
-    body: IO[bytes], boundary: bytes, folder: Path, files: MultiValueDict[str, ReceivedFile]
+    body: Body, boundary: bytes, folder: Path, files: MultiValueDict[str, ReceivedFile]
 ) -> QueryDict:
     fields = QueryDict(mutable=True)
     parser = PushMultipartParser(boundary, max_segment_count=MOST_PARTS)

@@ -11,7 +11,8 @@ from django.urls import reverse
 os.environ["DJANGO_SETTINGS_MODULE"] = "inspection.settings"
 _django = get_wsgi_application()
 
-from inspection.web.sweeper import start_sweeper  # noqa: E402  (it needs Django's apps loaded)
+from inspection.web.admission import CHUNKED  # noqa: E402  (these need Django's apps loaded)
+from inspection.web.sweeper import start_sweeper  # noqa: E402
 
 reverse("home")  # imports every view now, and not during the first request
 start_sweeper()
@@ -22,5 +23,5 @@ def application(environ: dict[str, Any], start_response: Any) -> Iterable[bytes]
     if "chunked" in environ.get("HTTP_TRANSFER_ENCODING", "").lower() and not environ.get("CONTENT_LENGTH"):
         streamed = environ.get("CONTENT_TYPE", "").startswith("multipart/") or "HTTP_UPLOAD_OFFSET" in environ
         limit = settings.BRIXEL_MAX_UPLOAD_BYTES if streamed else settings.DATA_UPLOAD_MAX_MEMORY_SIZE
-        environ["CONTENT_LENGTH"] = str(limit)
+        environ["CONTENT_LENGTH"], environ[CHUNKED] = str(limit), True
     return _django(environ, start_response)

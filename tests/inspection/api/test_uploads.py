@@ -88,7 +88,7 @@ def test_an_upload_resumes_while_the_broken_request_still_hangs(api, late):
     upload = start(api, "a.raw", 10).json()
     body = StalledBody(b"0123", lambda: append(api, upload, 4, b"456789"), late)
     with pytest.raises(Conflict, match="has 10 bytes"):
-        uploads.append(upload=Upload.objects.get(), offset=0, body=body)
+        uploads.append(upload=Upload.objects.get(), offset=0, read=body.read)
     assert api.get(upload["url"]).json()["sha256"] == hashlib.sha256(b"0123456789").hexdigest()
     assert store.path_of(Upload.objects.get().file_id).read_bytes() == b"0123456789"
 

@@ -1,0 +1,1 @@
+"""Checking, copying out and bringing back all that an installation stores."""
