@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -10,3 +11,10 @@ class NamedFile:
 
     name: str  # may hold folders, separated by "/"
     path: Path
+
+
+@dataclass(frozen=True, eq=False)
+class HeldArray(NamedFile):
+    """An array in memory that stands in for a .npy file."""
+
+    array: Any

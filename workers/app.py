@@ -35,7 +35,15 @@ def main(queue: str) -> None:
 
     @app.task(name=WAKE_TASK)
     def work(queue: str) -> None:
-        drain(queue, stopping=lambda: state.should_stop is not None)
+        def stopping() -> bool:
+            return state.should_stop is not None
+
+        drain(queue, stopping)
+        if queue == "predict":
+            from workers.warm import warming
+
+            for _ in warming():
+                drain(queue, stopping)
 
     stay_present(queue)
     for kind, its_queue in QUEUE_OF_KIND.items():

@@ -48,6 +48,7 @@ urlpatterns = [
     path("datasets/<str:name>/splits/", splits.Splits.as_view()),
     path("datasets/<str:name>/splits/<str:split>/", splits.OneSplit.as_view(), name="split"),
     path("methods/", methods.Methods.as_view()),
+    path("datasets/<str:name>/models/", models.ModelUploads.as_view()),
     path("models/", models.Models.as_view()),
     path("models/<str:ref>/", models.OneModel.as_view(), name="model"),
     path("models/<str:ref>/download/", models.ModelDownload.as_view(), name="model-download"),

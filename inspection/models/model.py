@@ -47,6 +47,8 @@ class Model(Authored):
     job = models.OneToOneField("Job", models.PROTECT, related_name="+")
     bundle = models.ForeignKey("StoredFile", models.PROTECT, null=True, related_name="+")
     report = models.ForeignKey("StoredFile", models.PROTECT, null=True, related_name="+")
+    # A bundle as it was sent, until a worker has made this server's own from it. It is never served.
+    upload = models.ForeignKey("StoredFile", models.PROTECT, null=True, related_name="+")
     manifest = models.JSONField(default=dict)
     comparison = models.ForeignKey("Comparison", models.RESTRICT, null=True, related_name="candidates")
     # A correction keeps this version's weights. Its own training set holds the fruit that gave its line.
@@ -70,6 +72,11 @@ class Model(Authored):
     @property
     def ref(self) -> str:
         return f"{self.name.name}@{self.version}"
+
+    @property
+    def uploaded(self) -> bool:
+        """It was trained on another server, so it has no report, and its training set has no cases."""
+        return self.job.kind == "upload_model"
 
     @property
     def live(self) -> bool:

@@ -2,10 +2,11 @@
 
 from django.urls import path
 
-from inspection.pages import comparisons, evaluations, models, training
+from inspection.pages import comparisons, evaluations, model_upload, models, training
 
 urlpatterns = [
     path("datasets/<name>/models/", models.models, name="models"),
+    path("datasets/<name>/models/upload/", model_upload.upload, name="model-upload"),
     path("datasets/<name>/train/", training.train, name="train"),
     path("datasets/<name>/compare/", training.compare, name="compare"),
     path("models/<ref>/", models.model_page, name="model"),

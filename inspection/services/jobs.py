@@ -29,6 +29,7 @@ QUEUE_OF_KIND = {
     "evaluate": "train",
     "correct": "train",
     "compare": "train",
+    "upload_model": "train",
     "predict_dataset": "train",
     "amend": "ingest",
 }

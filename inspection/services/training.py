@@ -1,12 +1,14 @@
 """Asking for a model, and choosing which version scripts get."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
 from django.db.models import Max
 
 from datasets.problems import InputError
+from inspection.broker.app import wake
 from inspection.errors import Conflict
 from inspection.models import Attribute, Dataset, Job, Model, ModelName, Status, TrainingSet
 from inspection.models.job import UNFINISHED
@@ -131,4 +133,5 @@ def promote(*, model: Model) -> Model:
     require_finished(model)
     model.name.live = model
     model.name.save(update_fields=["live"])
+    transaction.on_commit(partial(wake, "predict"))  # to load it before its first request
     return model

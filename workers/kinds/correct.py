@@ -4,9 +4,10 @@ from inspection.models import Model
 from mlmodels.chemometrics.rows import part
 from mlmodels.correction import correct
 from mlmodels.evaluation import evaluate
-from workers.bundles import finish_model, loaded
+from workers.bundles import finish_model
 from workers.cases import with_sides
 from workers.running_job import RunningJob
+from workers.warm import loaded
 
 
 def run(job: RunningJob) -> None:

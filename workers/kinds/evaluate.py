@@ -3,10 +3,10 @@
 from inspection import store
 from inspection.models import Evaluation
 from mlmodels.evaluation import evaluate
-from workers.bundles import loaded
 from workers.cases import cases_of
 from workers.reports import write_report
 from workers.running_job import RunningJob
+from workers.warm import loaded
 
 
 def run(job: RunningJob) -> None:

@@ -14,8 +14,8 @@ from inspection.models import Prediction
 from inspection.services.file_sets import capture_of, files_of
 from inspection.services.pixels import open_calibrated
 from inspection.services.predictions import forget_input
-from workers.bundles import loaded
 from workers.running_job import RunningJob
+from workers.warm import loaded
 
 
 def run(job: RunningJob) -> None:
