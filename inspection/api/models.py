@@ -1,4 +1,4 @@
-"""Training, looking at, promoting and downloading models."""
+"""Training, uploading, looking at, promoting and downloading models."""
 
 from dataclasses import asdict
 
@@ -13,12 +13,13 @@ from rest_framework.response import Response
 from inspection import store
 from inspection.access import dataset_for, may, model_for, visible_models
 from inspection.api.base import ApiView
-from inspection.api.fields import SLOW_FIELDS, CheckSerializer, Input, JsonObject, SlowOutput
+from inspection.api.fields import SLOW_FIELDS, CheckSerializer, Files, Input, JsonObject, SlowOutput, Uploads
 from inspection.api.reports import MetricsField
 from inspection.models import Model, Role, Status
 from inspection.models.dataset import validate_url_name
 from inspection.services import training
 from inspection.services.bin.deleting import delete_model
+from inspection.services.model_uploads import upload_model
 from inspection.services.reports import StoredReport
 from inspection.services.training_sets import changed_labels
 from inspection.web.downloads import file_response
@@ -44,6 +45,17 @@ class NewModel(TrainingFields):
     options = JsonObject(default=dict, help_text="See GET methods/.")
 
 
+class UploadedModel(Input):
+    file = Files(help_text="A bundle, as a model's download gave it.")
+    uploads = Uploads(help_text="The id of a resumable upload, in place of `file`.")
+    name = serializers.CharField(
+        max_length=64, validators=[validate_url_name], required=False, help_text="By default, the bundle's."
+    )
+    target = serializers.CharField(
+        required=False, help_text="The attribute that it predicts here. By default, one of the same name."
+    )
+
+
 class ModelSerializer(SlowOutput):
     name = serializers.CharField(source="name.name")
     dataset = serializers.CharField(source="name.dataset.name")
@@ -59,6 +71,7 @@ class ModelSerializer(SlowOutput):
     leaked = serializers.BooleanField(
         source="training_set.leaked", help_text="Fruit on two sides of its split turned out to be one fruit."
     )
+    uploaded = serializers.BooleanField(help_text="It came as a bundle, whose metrics it repeats.")
     download = serializers.SerializerMethodField()
 
     class Meta:
@@ -77,7 +90,7 @@ class ModelSerializer(SlowOutput):
                 "options",
                 "split",
             ),
-            *("corrects", "metrics", "leaked", "report", "download", "created_at"),
+            *("corrects", "uploaded", "metrics", "leaked", "report", "download", "created_at"),
         ]
 
     def get_url(self, model: Model) -> str:
@@ -113,7 +126,9 @@ class WholeModelSerializer(ModelSerializer):
 
     @extend_schema_field(CheckSerializer(many=True))
     def get_warnings(self, model: Model) -> list[dict[str, str]]:
-        return list(map(asdict, StoredReport(model).summary.warnings)) if self._shows_fruit(model) else []
+        if self._shows_fruit(model):
+            return list(map(asdict, StoredReport(model).summary.warnings))
+        return list(model.manifest.get("warnings", []))
 
     def get_labels_changed(self, model: Model) -> list[str]:
         return changed_labels(model.training_set) if self._shows_fruit(model) else []
@@ -147,6 +162,18 @@ class Models(ApiView):
         given = self.parsed(NewModel)
         given["dataset"] = dataset_for(self.user, given["dataset"], Role.EDITOR)
         return self.answer_slow(training.train_model(user=self.user, **given))
+
+
+class ModelUploads(ApiView):
+    serializer_class = WholeModelSerializer
+    default_wait_seconds = 60
+
+    @extend_schema(request=UploadedModel, responses={201: WholeModelSerializer, 202: WholeModelSerializer})
+    def post(self, request: Request, name: str) -> Response:
+        """Adds another server's model as its name's next version. Waits 60 s unless told otherwise."""
+        dataset, given = self.dataset(Role.EDITOR), self.parsed(UploadedModel)
+        files = [*given.pop("file"), *given.pop("uploads")]
+        return self.answer_slow(upload_model(dataset=dataset, files=files, user=self.user, **given))
 
 
 class OneModel(ApiView):
