@@ -6,8 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
-from datasets.file_sets import FileSet, Role, file_sets, reference_role, series_path
+from datasets.file_sets import FileSet, Role, file_sets, photo_sets, reference_role, series_path
 from datasets.files import NamedFile
+from datasets.image_sets import is_image
+from datasets.modality import Modality, modality_in_name
+from datasets.photos.photo import is_photo
 from datasets.problems import InputError
 from datasets.readers import describe
 
@@ -23,6 +26,7 @@ class Capture:
     dark: Files = ()
     white_dark: Files = ()  # the white's own dark, where its exposure differs from the scan's
     extras: Files = ()
+    modality: Modality | None = None  # what a person said; with None, the name pattern or the files tell
 
 
 @dataclass(frozen=True)
@@ -43,6 +47,10 @@ class CaptureGroup:
     problem: InputError | None = None
     has_references: bool = False
 
+    @property
+    def is_one_image(self) -> bool:
+        return len(self.files) == 1 and is_image(self.files[0])
+
 
 @dataclass(frozen=True)
 class LooseReference:
@@ -59,13 +67,23 @@ class Grouping:
 
 
 def assemble_capture(
-    files: Sequence[NamedFile], *, white: Sequence[NamedFile] = (), dark: Sequence[NamedFile] = ()
+    files: Sequence[NamedFile],
+    *,
+    white: Sequence[NamedFile] = (),
+    dark: Sequence[NamedFile] = (),
+    modality: Modality | None = None,
 ) -> Capture:
     """Exactly one capture. `white` and `dark` hold references whatever they are called."""
     by_name = _by_name(files)
-    scans, references = _scans_and_references(list(by_name))
-    if len(scans) != 1 and not references and len(files) > 1 and (path := series_path(by_name)):
+    scans, references = _scans_and_references(_scan_sets(list(by_name), modality, are_cubes=True))
+    path = series_path(by_name) if len(files) > 1 and modality in ("cube", None) else None
+    if path and len(scans) != 1 and not references:
         scans = [[FileSet(path, tuple(by_name))]]
+    if len(scans) > 1 and modality in ("cube", None):  # a TIFF cube may come with previews of any name
+        cubes = [one for one in scans if not one[0].is_photo]
+        scans = cubes if len(cubes) == 1 and not is_photo(_files(cubes[0][0], by_name)) else scans
+    if not scans and is_photo(files):  # named like a reference or a mask, but sent alone
+        scans, references = [[FileSet(PurePosixPath(files[0].name).with_suffix(""), tuple(by_name))]], []
     if not scans:
         if references:
             raise InputError(
@@ -86,9 +104,7 @@ def assemble_capture(
         raise _explained(scan, by_name)
     used = {*scan.files, *(file.name for chosen in roles.values() for file in chosen if file in files)}
     extras = tuple(file for name, file in by_name.items() if name not in used)
-    return Capture(
-        str(scan.name), _files(scan, by_name), roles["white"], roles["dark"], roles["white_dark"], extras
-    )
+    return Capture(str(scan.name), _files(scan, by_name), **roles, extras=extras, modality=modality)
 
 
 def assemble_references(white: Sequence[NamedFile], dark: Sequence[NamedFile] = ()) -> References:
@@ -111,12 +127,20 @@ def assemble_references(white: Sequence[NamedFile], dark: Sequence[NamedFile] = 
     return References(*(roles.get(role, ()) for role in REFERENCE_ROLES))
 
 
-def group_captures(names: Sequence[str]) -> Grouping:
-    """Sorts a dropped folder into captures, in natural order."""
-    scans, references = _scans_and_references(names)
+def group_captures(
+    names: Sequence[str], *, modality: Modality | None = None, name_pattern: str | None = None
+) -> Grouping:
+    """Sorts a dropped folder into captures, in natural order. `modality` is what they are all said to be."""
+    said = {
+        name for name in names if not modality and modality_in_name(name_pattern, name) in ("rgb", "xray")
+    }
+    rest = _scan_sets([name for name in names if name not in said], modality, are_cubes=modality == "cube")
+    scans, references = _scans_and_references([*rest, *photo_sets(sorted(said))])
     named: dict[str, list[int]] = defaultdict(list)
     beneath: dict[PurePosixPath, list[int]] = defaultdict(list)
     for index, versions in enumerate(scans):
+        if versions[0].is_photo:
+            continue
         for stem in {versions[0].name.name.lower(), versions[0].path.name.lower()}:
             named[stem].append(index)
         for folder in versions[0].path.parents:
@@ -143,26 +167,32 @@ def group_captures(names: Sequence[str]) -> Grouping:
     return Grouping(captures, loose, [name for name in names if name not in used])
 
 
-def captures_at(paths: Sequence[Path | str]) -> list[Capture]:
+def captures_at(paths: Sequence[Path | str], modality: Modality | None = None) -> list[Capture]:
     """The captures at local paths: a folder, a zip, or any one file of a capture."""
     from datasets.local_captures import find_captures  # which builds on this module
 
-    return find_captures([Path(path) for path in paths])
+    return find_captures([Path(path) for path in paths], modality)
 
 
 _Reference = tuple[Role, str, FileSet]  # with the name of the scan that it says it belongs to
 
 
-def _scans_and_references(names: Sequence[str]) -> tuple[list[list[FileSet]], list[_Reference]]:
+def _scan_sets(names: Sequence[str], modality: Modality | None, *, are_cubes: bool) -> list[FileSet]:
+    if modality in ("rgb", "xray"):
+        return photo_sets(names)
+    cubes = file_sets(names, are_cubes=are_cubes)
+    return cubes if modality else [*cubes, *photo_sets(names, cubes)]
+
+
+def _scans_and_references(found: list[FileSet]) -> tuple[list[list[FileSet]], list[_Reference]]:
     """Each scan is listed in its versions: raw first, then as the camera's software corrected it."""
-    found = file_sets(names)
     stems = {one.name.name.lower() for one in found}
     scans: list[list[FileSet]] = []
     raw: dict[PurePosixPath, list[FileSet]] = {}
     references: list[_Reference] = []
     for one in sorted(found, key=lambda one: one.is_corrected):
         role, owner = reference_role(one.name.name, stems)
-        if role != "scan":
+        if role != "scan" and not one.is_photo:
             references.append((role, owner, one))
         elif one.is_corrected and one.name in raw:
             raw[one.name].append(one)

@@ -35,11 +35,11 @@ def survey(
     """Finds the fruit, unless they are given, then measures and checks them in flat memory."""
     fruit = find_fruit(scan) if fruit is None else list(fruit)
     measured = one_to_a_core(scan.measure, fruit)
-    checks = [
-        *scan.checks,
-        *_wavelength_checks(scan, expected_wavelengths_nm),
-        *_fruit_checks(scan, fruit, measured),
-    ]
+    checks = list(scan.checks)
+    if scan.modality == "cube":
+        checks += _wavelength_checks(scan, expected_wavelengths_nm)
+    if not scan.is_one_fruit:
+        checks += _fruit_checks(scan, fruit, measured)
     return Survey(fruit, [one.mean_spectrum for one in measured], checks)
 
 

@@ -1,4 +1,4 @@
-"""Sorts file names into cubes: an ENVI pair, a single file, or a series of band images."""
+"""Sorts file names into scans: an ENVI pair, a single file, a series of band images, or a photo."""
 
 import re
 from collections import defaultdict
@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import PurePosixPath
 from typing import Literal
 
+from datasets.image_sets import could_be_bands, is_image, is_mask
 from datasets.problems import InputError
 from datasets.readers import BAND_IMAGES, READERS
 
@@ -58,15 +59,18 @@ class FileSet:
     path: PurePosixPath  # without extension
     files: tuple[str, ...]
     problem: InputError | None = None
+    is_photo: bool = False
 
     @property
     def is_corrected(self) -> bool:
         """Whether the camera's software wrote this as the reflectance of a raw scan beside it."""
-        return bool(_CORRECTED.fullmatch(self.path.name))
+        return not self.is_photo and bool(_CORRECTED.fullmatch(self.path.name))
 
     @cached_property
     def name(self) -> PurePosixPath:
         """The path without what the camera adds to every capture."""
+        if self.is_photo:
+            return self.path
         folder, stem = self.path.parent, self.path.name
         if corrected := _CORRECTED.fullmatch(stem):
             stem = corrected[1] or corrected[2]
@@ -92,14 +96,38 @@ def reference_role(stem: str, scans: Iterable[str] = ()) -> tuple[Role, str]:
     return "scan", stem
 
 
-def file_sets(names: Iterable[str]) -> list[FileSet]:
-    """Names that belong to no cube are left out."""
+def file_sets(names: Iterable[str], *, are_cubes: bool = True) -> list[FileSet]:
+    """Names that belong to no cube are left out. Without `are_cubes`, so are numbered images that are more
+    likely photos."""
     folders: dict[PurePosixPath, list[str]] = defaultdict(list)
+    for name in filter(_is_visible, dict.fromkeys(names)):
+        folders[PurePosixPath(name).parent].append(name)
+    return [found for inside in folders.values() for found in _in_one_folder(inside, are_cubes=are_cubes)]
+
+
+def photo_sets(names: Iterable[str], cubes: Iterable[FileSet] = ()) -> list[FileSet]:
+    """The images that are no part of these cubes, nor the previews that cameras save beside them."""
+    taken, tiffs, beside, homes = set[str](), set(), set(), set()
+    for cube in cubes:
+        taken.update(cube.files)
+        if len(cube.files) == 1 and is_image(cube.files[0]):  # a TIFF, which may itself be a photo
+            tiffs.add(cube.path)
+        else:
+            beside.add(PurePosixPath(cube.files[0]).parent)
+            if cube.path.parent.name.lower() in CAMERA_FOLDERS:
+                homes.add(cube.path.parent.parent)
+    found = []
     for name in dict.fromkeys(names):
-        path = PurePosixPath(name)
-        if path.name and not path.name.startswith(".") and "__MACOSX" not in path.parts:
-            folders[path.parent].append(name)
-    return [found for inside in folders.values() for found in _in_one_folder(inside)]
+        if name not in taken and is_image(name) and _is_visible(name) and not is_mask(name):
+            path = PurePosixPath(name).with_suffix("")
+            if path not in tiffs and path.parent not in beside and homes.isdisjoint(path.parents[:2]):
+                found.append(FileSet(path, (name,), is_photo=True))
+    return found
+
+
+def _is_visible(name: str) -> bool:
+    path = PurePosixPath(name)
+    return bool(path.name) and not path.name.startswith(".") and "__MACOSX" not in path.parts
 
 
 def series_path(names: Iterable[str]) -> PurePosixPath | None:
@@ -130,13 +158,17 @@ def _bare(name: str) -> PurePosixPath:
     return path
 
 
-def _in_one_folder(names: list[str]) -> list[FileSet]:
+def _in_one_folder(names: list[str], *, are_cubes: bool) -> list[FileSet]:
     found = _envi_pairs(names)
     taken = {name for pair in found for name in pair.files}
     rest = [name for name in names if name not in taken]
     images = [name for name in rest if _suffix(name) in BAND_IMAGES.suffixes]
     beside_cubes = bool(found) or any(_suffix(name) in _WHOLE_SUFFIXES for name in rest)
-    series = _band_series(images, marked_only=beside_cubes)
+    series = [
+        one
+        for one in _band_series(images, marked_only=beside_cubes)
+        if are_cubes or could_be_bands(one.files)
+    ]
     taken = {name for one in series for name in one.files}
     for name in rest:
         stem = PurePosixPath(name).name

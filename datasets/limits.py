@@ -9,6 +9,7 @@ MAX_BANDS = 10_000
 MAX_LINE_VALUES = 2**23  # width × bands: a line, and a line reference, are held in memory
 MAX_PIXELS = 2**27  # height × width: a mask of the whole frame is held in memory
 MAX_WHOLE_READ_BYTES = 400 * MIB  # what a library can only decode in one piece
+MAX_PHOTO_PIXELS = 80_000_000  # a photo is decoded in one piece
 MAX_FRUIT = 2_000  # in one scan
 MAX_POLYGON_POINTS = 10_000
 

@@ -12,15 +12,20 @@ from datasets.archives import is_zip, unpack_zip
 from datasets.captures import REFERENCE_ROLES, Capture, Grouping, assemble_capture, group_captures
 from datasets.file_sets import CAMERA_FOLDERS, reference_role
 from datasets.files import NamedFile
+from datasets.image_series import with_images_settled
+from datasets.image_sets import says_bands
+from datasets.modality import Modality
+from datasets.photos.photo import is_photo
 from datasets.problems import InputError
-from datasets.tiff_series import with_tiffs_settled
 
 
-def find_captures(paths: Sequence[Path]) -> list[Capture]:
-    captures = [capture for path in paths for capture in _at(Path(os.path.abspath(path)))]  # noqa: PTH100
+def find_captures(paths: Sequence[Path], modality: Modality | None = None) -> list[Capture]:
+    """`modality` is what they are all said to be."""
+    absolute = [Path(os.path.abspath(path)) for path in paths]  # noqa: PTH100
+    captures = [replace(capture, modality=modality) for path in absolute for capture in _at(path, modality)]
     distinct = list({frozenset(file.path for file in one.scan): one for one in captures}.values())
     # References that were named beside scans serve those scans. Named alone, they are what was asked for.
-    roles = [reference_role(Path(one.name).name)[0] for one in distinct]
+    roles = ["scan" if is_photo(one.scan) else reference_role(Path(one.name).name)[0] for one in distinct]
     scans = [one for one, role in zip(distinct, roles, strict=True) if role == "scan"]
     named = {role: one.scan for one, role in zip(distinct, roles, strict=True) if roles.count(role) == 1}
     white, dark, white_dark = (named.get(role, ()) for role in REFERENCE_ROLES)
@@ -32,19 +37,22 @@ def find_captures(paths: Sequence[Path]) -> list[Capture]:
     ] or distinct
 
 
-def _at(path: Path) -> list[Capture]:
+def _at(path: Path, modality: Modality | None) -> list[Capture]:
     if not path.exists():
         raise InputError("file_not_found", f"There is no file or folder {path}.")
     if path.is_dir():
-        return _all_in(_named(path.rglob("*"), _capture_folder(path).parent))
+        return _all_in(_named(path.rglob("*"), _capture_folder(path).parent), modality)
     if is_zip(path.name):
         folder = Path(tempfile.mkdtemp(prefix="brixel-"))
         atexit.register(shutil.rmtree, folder, ignore_errors=True)
         unpacked = unpack_zip(NamedFile(path.name, path), folder)
         flat = not any("/" in file.name for file in unpacked)
         return _all_in(
-            [replace(file, name=f"{path.stem}/{file.name}") if flat else file for file in unpacked]
+            [replace(file, name=f"{path.stem}/{file.name}") if flat else file for file in unpacked], modality
         )
+    file = NamedFile(f"{path.parent.name}/{path.name}".lstrip("/"), path)
+    if modality != "cube" and is_photo([file]) and (modality or not says_bands([path.name])):
+        return [assemble_capture([file])]
     return [_holding(path)]
 
 
@@ -56,9 +64,9 @@ def _named(paths: Iterable[Path], root: Path) -> list[NamedFile]:
     return [NamedFile(path.relative_to(root).as_posix(), path) for path in sorted(paths) if path.is_file()]
 
 
-def _all_in(files: list[NamedFile]) -> list[Capture]:
+def _all_in(files: list[NamedFile], modality: Modality | None) -> list[Capture]:
     by_name = {file.name: file for file in files}
-    grouping = with_tiffs_settled(group_captures(list(by_name)), by_name)
+    grouping = with_images_settled(group_captures(list(by_name), modality=modality), by_name, modality)
     if not grouping.captures:
         return [assemble_capture(files)]
     return [_assembled(index, grouping, by_name) for index in range(len(grouping.captures))]
@@ -72,7 +80,7 @@ def _holding(path: Path) -> Capture:
         beside += [file for folder in siblings for file in folder.glob("capture/*")]
     by_name = {file.name: file for file in _named(beside, home.parent)}
     name = path.relative_to(home.parent).as_posix()
-    grouping = with_tiffs_settled(group_captures(list(by_name)), by_name)
+    grouping = with_images_settled(group_captures(list(by_name), modality="cube"), by_name)
     for index, group in enumerate(grouping.captures):
         if name in group.files:
             if group.problem and group.problem.code == "ambiguous_files" and name != group.files[0]:

@@ -7,8 +7,10 @@ from datasets.limits import MAX_PATH_LENGTH, MAX_PATTERN_FIELDS, MAX_PATTERN_LEN
 from datasets.problems import InputError
 
 _FIELD = re.compile(r"\{([^{}]*)\}")
-_EXTENSION = re.compile(r"\.(hdr|raw|img|dat|bin|bil|bip|bsq|cube|float|mat|npy|tiff?|png|jpe?g|zip)$", re.I)
-_OWN_FIELDS = ("sample", "view", "timepoint", "modality")
+_EXTENSION = re.compile(
+    r"\.(hdr|raw|img|dat|bin|bil|bip|bsq|cube|float|mat|npy|tiff?|png|jpe?g|bmp|pgm|zip)$", re.I
+)
+OWN_FIELDS = ("sample", "view", "timepoint", "modality")
 
 
 def pattern_fields(pattern: str) -> list[str]:
@@ -20,6 +22,8 @@ def read_name(pattern: str, name: str) -> dict[str, str] | None:
     """Matches the pattern to the last parts of the path. Spare separators go to `sample`, so
     `{sample}_{view}` reads `gala_07_front` as sample `gala_07`."""
     literals, fields = _parse(pattern)
+    if "modality" in fields:
+        name = re.sub(r"(?<![a-z])(x)[ _-](ray)", r"\1\2", name, flags=re.I)  # or its gap parts two fields
     parts = _EXTENSION.sub("", name.replace("\\", "/")).split("/")
     text = "/".join(parts[-("".join(literals).count("/") + 1) :])
     if len(text) > MAX_PATH_LENGTH:
@@ -51,7 +55,7 @@ def _parse(pattern: str) -> tuple[list[str], list[str]]:
     """The fields, and the literal text before, between and after them."""
     pieces = _FIELD.split(_EXTENSION.sub("", pattern.strip().replace("\\", "/").lstrip("/")))
     literals = pieces[::2]
-    fields = [name.lower() if name.lower() in _OWN_FIELDS else name for name in map(str.strip, pieces[1::2])]
+    fields = [name.lower() if name.lower() in OWN_FIELDS else name for name in map(str.strip, pieces[1::2])]
     faults = {
         f"is longer than {MAX_PATTERN_LENGTH} characters": len(pattern) > MAX_PATTERN_LENGTH,
         f"has more than {MAX_PATTERN_FIELDS} fields": len(fields) > MAX_PATTERN_FIELDS,

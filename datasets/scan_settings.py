@@ -156,6 +156,14 @@ class ScanSettings(_Strict):
     tray_grid: TrayGrid | None = Field(
         None, description="Rows and columns of cups, such as 2x4. An empty cup then keeps its number."
     )
+    photos_show: Literal["one_fruit", "trays"] | None = Field(
+        None,
+        description="What a photo or X-ray shows. By default one fruit, or trays if there is a tray grid.",
+    )
+
+    @property
+    def photos_show_trays(self) -> bool:
+        return self.photos_show == "trays" if self.photos_show else self.tray_grid is not None
 
     @model_validator(mode="before")
     @classmethod

@@ -6,19 +6,25 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 
 from datasets.calibration.choice import Calibration, calibrate
+from datasets.calibration.correction import Correction
 from datasets.calibration.usable import UsablePixels, usable_pixels
 from datasets.captures import Capture
 from datasets.cube import ALL, Bands, Cube
-from datasets.fruit import Crop, Fruit
+from datasets.fruit import Box, Crop, Fruit
+from datasets.modality import Modality, modality_in_name
+from datasets.photos.photo import Photo, is_photo, photo_in
 from datasets.preview import render_preview
 from datasets.problems import InputError
-from datasets.readers import open_cube
+from datasets.readers import Description, describe, open_cube
+from datasets.readers.stored import StoredCube
 from datasets.scan_settings import ScanSettings
 from datasets.sketch import Sketch, draw_sketch
 
 _BLOCK_VALUES = 2**22
+_COLOUR_SIDE = 128
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +35,9 @@ class Measurement:
 
 
 class Scan:
+    modality: Modality = "cube"
+    is_one_fruit = False  # by the dataset's word, whatever it shows
+
     def __init__(self, name: str, cube: Cube, calibration: Calibration, settings: ScanSettings) -> None:
         self.name = name
         self.cube = cube
@@ -66,8 +75,22 @@ class Scan:
         """Height × width × RGB: true colour where the wavelengths allow, else false. Never enlarged."""
         return render_preview(self.calibration.correction, longest)
 
+    def picture(self, longest: int | None = None, box: Box | None = None) -> NDArray[np.float32]:
+        """Height × width × band from 0 to 1, upright: a photo's own values, or a cube's preview colours.
+        `box` cuts out a part, and `longest` then shrinks it. Never enlarged."""
+        box = box or Box(0, 0, self.height, self.width)
+        part = Image.fromarray(self.preview(max(self.height, self.width))[box.rows, box.columns])
+        part.thumbnail((longest or part.width, longest or part.height))
+        return np.divide(part, 255, dtype=np.float32)
+
     def _usable(self, fruit: Fruit) -> UsablePixels:
         """Remembered, since a prediction first checks each fruit and then crops it."""
+        self._require_inside(fruit)
+        if fruit not in self._judged:
+            self._judged[fruit] = usable_pixels(self.calibration, self.settings, fruit)
+        return self._judged[fruit]
+
+    def _require_inside(self, fruit: Fruit) -> None:
         box = fruit.box
         inside = (
             min(box.top, box.left) >= 0 and box.rows.stop <= self.height and box.columns.stop <= self.width
@@ -76,9 +99,40 @@ class Scan:
             raise InputError(
                 "bad_outline", f"Fruit {fruit.position} is empty or lies outside {self.name}. Draw it again."
             )
-        if fruit not in self._judged:
-            self._judged[fruit] = usable_pixels(self.calibration, self.settings, fruit)
-        return self._judged[fruit]
+
+
+class PhotoScan(Scan):
+    """A photo or an X-ray. It needs no references, and its values run from 0 to 1."""
+
+    def __init__(self, name: str, photo: Photo, settings: ScanSettings) -> None:
+        dtype = photo.header.dtype if photo.header.dtype.kind == "u" else np.dtype(np.float32)
+        stored = StoredCube(
+            name=photo.file.name,
+            shape=(photo.height, photo.width, photo.bands),
+            dtype=dtype,
+            load=photo.stored,
+        )
+        cube = Cube(stored, None, photo.notes)
+        scaling = Correction.scaling(cube, 1 / photo.full_scale)
+        super().__init__(name, cube, Calibration(scaling, "counts"), settings)
+        self.photo, self.modality, self.is_one_fruit = photo, photo.modality, not settings.photos_show_trays
+
+    def measure(self, fruit: Fruit) -> Measurement:
+        """Its mean colour."""
+        self._require_inside(fruit)
+        values = self.picture(_COLOUR_SIDE, fruit.box)
+        mask = np.asarray(Image.fromarray(fruit.mask).resize(values.shape[1::-1]))
+        return Measurement((values[mask] if mask.any() else values[0]).mean(axis=0), 0, 0)
+
+    def preview(self, longest: int = 1024) -> NDArray[np.uint8]:
+        return self.photo.preview(longest)
+
+    def picture(self, longest: int | None = None, box: Box | None = None) -> NDArray[np.float32]:
+        return self.photo.picture(longest, box)
+
+    def _usable(self, fruit: Fruit) -> UsablePixels:
+        self._require_inside(fruit)
+        return UsablePixels(fruit.mask, 0, 0)
 
 
 class _StoredCrop(Crop):
@@ -100,5 +154,21 @@ class _StoredCrop(Crop):
 
 def open_scan(capture: Capture, settings: ScanSettings | None = None) -> Scan:
     settings = settings or ScanSettings()
+    if photo := _photo_of(capture, settings):
+        return PhotoScan(capture.name, photo, settings)
     cube = open_cube(capture.scan, settings)
     return Scan(capture.name, cube, calibrate(cube, capture, settings), settings)
+
+
+def describe_scan(
+    capture: Capture, settings: ScanSettings | None = None, *, quickly: bool = False
+) -> Description:
+    """What a capture holds, without loading a cube's values or, with `quickly`, a large photo's."""
+    photo = _photo_of(capture, settings or ScanSettings())
+    return photo.describe(quickly=quickly) if photo else describe(capture.scan, settings)
+
+
+def _photo_of(capture: Capture, settings: ScanSettings) -> Photo | None:
+    named = modality_in_name(settings.name_pattern, capture.name)
+    modality = capture.modality or (named if named and is_photo(capture.scan) else None)
+    return photo_in(capture.scan, modality, settings.saturation_level)

@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 
 from datasets.cube import Cube
 from datasets.files import NamedFile
+from datasets.modality import Modality
 from datasets.problems import InputError
 from datasets.readers import band_images, envi, matlab, npy, tiff
 from datasets.readers.stored import StoredCube
@@ -46,6 +47,7 @@ class Description:
     wavelengths_nm: list[float] | None  # ascending
     dtype: str
     notes: list[str]
+    modality: Modality = "cube"
 
 
 def describe(files: Sequence[NamedFile], settings: ScanSettings | None = None) -> Description:
@@ -76,6 +78,6 @@ def _reader_for(files: Sequence[NamedFile]) -> Reader:
     names = ", ".join(file.name for file in files[:4]) or "an empty folder or zip"
     raise InputError(
         "unknown_format",
-        f"No cube was found in {names}. Send an ENVI data file with its .hdr header, one .mat, .npy or "
-        "multi-page TIFF file, or one image for each band.",
+        f"No scan was found in {names}. Send an ENVI data file with its .hdr header, one .mat, .npy or "
+        "multi-page TIFF file, one image for each band, or a photo as JPEG, PNG, TIFF or BMP.",
     )

@@ -16,6 +16,7 @@ from datasets.readers.stored import StoredCube, check_whole_read, decoding, spoo
 from datasets.scan_settings import ScanSettings
 
 _KIND = "a TIFF that can be decoded"
+_ALPHA = (1, 2)  # kinds of extra sample
 
 
 def read(files: Sequence[NamedFile], settings: ScanSettings) -> StoredCube:
@@ -29,7 +30,7 @@ def read(files: Sequence[NamedFile], settings: ScanSettings) -> StoredCube:
             raise InputError(
                 "not_a_cube", f"The pages of {file.name} differ in size or type, so are not bands."
             )
-        if len(pages) == 1 and (first.samplesperpixel == 1 or _is_colour(first)):
+        if _is_picture(pages):
             raise single_image(file.name)
         if len(pages) > 1 and first.samplesperpixel > 1:
             raise InputError(
@@ -57,17 +58,33 @@ def read(files: Sequence[NamedFile], settings: ScanSettings) -> StoredCube:
 def single_image(name: str) -> InputError:
     return InputError(
         "not_a_cube",
-        f"{name} is a single picture. Photos and X-rays are not supported yet: send a hyperspectral cube, "
-        "or one grey image for each band.",
+        f"{name} is a picture, not a cube. Send photos and X-rays one at a time with the modality rgb or "
+        "xray, and a cube as one grey image for each band.",
     )
+
+
+def is_tiff(file: NamedFile) -> bool:
+    with file.path.open("rb") as stream:
+        return stream.read(2) in (b"II", b"MM")
+
+
+def is_one_picture(file: NamedFile) -> bool:
+    import tifffile
+
+    with decoding(file.name, _KIND), tifffile.TiffFile(file.path) as tiff:
+        return _is_picture(_full_pages(tiff)) and _announced_pages(tiff) <= 1
 
 
 def _full_pages(tiff: Any) -> list[Any]:
     return [page for page in islice(tiff.pages, MAX_BANDS + 1) if not page.is_reduced]
 
 
-def _is_colour(page: Any) -> bool:
-    return page.samplesperpixel <= 4 and page.photometric > 1
+def _is_picture(pages: list[Any]) -> bool:
+    page = pages[0]
+    channels = page.samplesperpixel - sum(kind in _ALPHA for kind in page.extrasamples)
+    return len(pages) == 1 and page.samplesperpixel <= (
+        4 if page.photometric > 1 else 2 if channels == 1 else 0
+    )
 
 
 def _announced_pages(tiff: Any) -> int:

@@ -64,6 +64,8 @@ def _parts(scan: Scan, blob: Blob, brightness: Plane) -> list[Blob]:
 
 def _allowed(scan: Scan) -> Mask:
     """Everywhere but the white panel, and pixels that other software has blanked."""
+    if scan.modality != "cube":  # in a photo, black is only dark
+        return np.ones(scan.sketch.planes.shape[1:], bool)
     allowed = np.asarray(scan.sketch.planes.any(axis=0))
     if panel := scan.calibration.panel or locate_panel(scan.sketch, scan.settings.white_panel):
         allowed &= ~dilated(panel.on(allowed.shape), 3)

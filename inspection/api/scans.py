@@ -16,7 +16,7 @@ from datasets.tables.options import NARROWING_LENGTH
 from inspection import store
 from inspection.access import one_of, require, row_for
 from inspection.api.base import ApiView
-from inspection.api.captures import CaptureFields, ReferenceFields, sent_in
+from inspection.api.captures import CaptureFields, ModalityField, ReferenceFields, sent_in
 from inspection.api.exporting import FORMAT, ExportingView
 from inspection.api.fields import SLOW_FIELDS, CheckSerializer, Input, JsonObject, SlowOutput
 from inspection.api.observations import ObservationSerializer, listed
@@ -49,16 +49,22 @@ class NamingFields(Input):
     attributes = JsonObject(default=dict, help_text="Labels for every fruit in the scan.")
 
 
-def _naming_in(given: Mapping[str, Any]) -> Naming:
+def naming_in(given: Mapping[str, Any]) -> Naming:
     return Naming(given["samples"], given["view"], given["timepoint"], given["attributes"])
 
 
 class NewScan(CaptureFields, NamingFields):
-    pass
+    folder_attribute = serializers.CharField(
+        max_length=100,
+        default="",
+        allow_blank=True,
+        help_text="Labels the fruit with the folder in its file's name, such as good in good/7.jpg, as a value "
+        "of this attribute.",
+    )
 
 
 class ScanChange(ReferenceFields, NamingFields):
-    pass
+    modality = ModalityField(help_text="Reads a picture as a photo or as an X-ray.")
 
 
 class Outline(Input):
@@ -147,8 +153,14 @@ class Scans(ExportingView):
     def post(self, request: Request, name: str) -> Response:
         """One capture. The same pixels again give the same scan, with 200."""
         dataset, given = self.dataset(Role.EDITOR), self.parsed(NewScan)
-        sent, naming = sent_in(given, self.user), _naming_in(given)
-        scan, is_new = scans.add_scan(dataset=dataset, sent=sent, naming=naming, user=self.user)
+        sent, naming = sent_in(given, self.user), naming_in(given)
+        scan, is_new = scans.add_scan(
+            dataset=dataset,
+            sent=sent,
+            naming=naming,
+            folder_attribute=given["folder_attribute"],
+            user=self.user,
+        )
         return self.answer_slow(scan, 201 if is_new else 200)
 
 
@@ -170,9 +182,9 @@ class OneScan(_OneScan):
 
     @extend_schema(request=ScanChange, responses=_SLOW)
     def patch(self, request: Request, **address: object) -> Response:
-        """Attaches references, or corrects the codes, view, timepoint or attributes."""
+        """Attaches references, or corrects the codes, modality, view, timepoint or attributes."""
         scan, given = self.scan(Role.EDITOR), self.parsed(ScanChange)
-        sent, naming = sent_in(given, self.user), _naming_in(given)
+        sent, naming = sent_in(given, self.user), naming_in(given)
         cleared = [place for place in PLACES if place in request.data and not given[place]]
         scans.change_scan(scan=scan, sent=sent, naming=naming, cleared=cleared, user=self.user)
         return self.answer_slow(scan, 200)

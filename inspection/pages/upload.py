@@ -1,6 +1,7 @@
 """The upload page. Its script (upload.js) sends one capture at a time; without it the form sends them all."""
 
 import re
+from dataclasses import replace
 
 from django import forms
 from django.http import HttpRequest, HttpResponse
@@ -8,6 +9,8 @@ from django.shortcuts import render
 from django.views.decorators.http import require_POST
 
 from datasets.archives import is_zip
+from datasets.image_sets import is_image
+from datasets.modality import modality_spelled
 from datasets.name_pattern import pattern_fields, read_name
 from datasets.problems import InputError
 from datasets.tables.options import NARROWING_LENGTH
@@ -16,6 +19,7 @@ from inspection.models import Dataset, Role
 from inspection.pages.helpers import dataset_page, refusal_shown
 from inspection.pages.references_form import ReferencesForm
 from inspection.services import batches
+from inspection.services.class_folders import DEFAULT_ATTRIBUTE, class_folder, classes_in
 from inspection.services.datasets import change_dataset
 from inspection.services.naming import AUTO, Naming, codes_for, read_codes
 from inspection.services.uploads import clean_file_name
@@ -27,6 +31,13 @@ class UploadForm(ReferencesForm):
         widget=forms.TextInput({"placeholder": "{sample}_{timepoint}_{view}"}),
         help_text="Reads codes out of file names. Other fields, as in {variety}/{sample}, become labels.",
     )
+    modality = forms.ChoiceField(
+        choices=[("", "Tell from the files"), ("rgb", "Photos"), ("xray", "X-rays"), ("cube", "Cubes")],
+        required=False,
+        label="Kind of scan",
+        help_text="Left alone, a colour image is a photo and a grey one an X-ray.",
+    )
+    folder_attribute = forms.CharField(max_length=100, required=False)
     view = forms.CharField(
         max_length=NARROWING_LENGTH, required=False, help_text="Such as front. For all these scans."
     )
@@ -65,9 +76,12 @@ def _add(request: HttpRequest, dataset: Dataset, form: UploadForm) -> list[batch
         change_dataset(dataset=dataset, scan_settings={"name_pattern": pattern})
     return batches.add_batch(
         dataset=dataset,
-        sent=form.sent(),
+        sent=replace(form.sent(), modality=form.cleaned_data["modality"] or None),
         naming=form.naming(),
         share_references=form.cleaned_data["share_references"],
+        folder_attribute=form.cleaned_data["folder_attribute"]
+        if "folder_attribute" in request.POST
+        else None,
         user=user_of(request),
     )
 
@@ -81,22 +95,33 @@ def preview(request: HttpRequest, name: str) -> HttpResponse:
         clean_file_name(one): index
         for index, one in enumerate(re.split(r"\r?\n", request.POST.get("names", "")))
     }
-    grouping = batches.plan(list(chosen), share_references=shares)
     pattern, fields, refusal = request.POST.get("name_pattern", "").strip(), [], ""
     try:
         fields = pattern_fields(pattern) if pattern else []
     except InputError as error:
-        refusal = error.detail
+        pattern, refusal = "", error.detail
+    modality = modality_spelled(request.POST.get("modality", ""))
+    grouping = batches.plan(list(chosen), share_references=shares, modality=modality, name_pattern=pattern)
+    classes = classes_in(grouping.captures, pattern)
     rows = [
         {
             "capture": capture,
             "files": [(chosen[file], file.rpartition("/")[2]) for file in capture.files],
             "is_zip": is_zip(capture.name),
+            "label": class_folder(capture.name, pattern) if classes and capture.is_one_image else None,
+            "may_be_photos": not modality and is_image(capture.files[0]) and len(capture.files) > 1,
             "reading": _reading(pattern, capture.name, numbers=numbers) if fields else None,
         }
         for capture in grouping.captures
     ]
-    context = {"grouping": grouping, "rows": rows, "refusal": refusal, "shares": shares}
+    context = {
+        "grouping": grouping,
+        "rows": rows,
+        "refusal": refusal,
+        "shares": shares,
+        "classes": classes,
+        "folder_attribute": request.POST.get("folder_attribute", DEFAULT_ATTRIBUTE),
+    }
     return render(
         request, "scans/plan.html", {"dataset": dataset, "has_zips": any(map(is_zip, chosen)), **context}
     )

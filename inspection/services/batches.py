@@ -8,9 +8,11 @@ from django.contrib.auth.models import User
 
 from datasets.archives import is_zip
 from datasets.captures import REFERENCE_ROLES, CaptureGroup, Grouping, LooseReference, group_captures
+from datasets.image_series import with_images_settled
+from datasets.modality import Modality
 from datasets.problems import InputError
-from datasets.tiff_series import with_tiffs_settled
 from inspection.models import Dataset, Scan
+from inspection.services.class_folders import DEFAULT_ATTRIBUTE, classes_in
 from inspection.services.intake import Sent, unpacked
 from inspection.services.naming import AUTO, Naming
 from inspection.services.scans import add_scan
@@ -24,9 +26,13 @@ class Outcome:
     refusal: str = ""
 
 
-def plan(names: Sequence[str], *, share_references: bool) -> Grouping:
+def plan(
+    names: Sequence[str], *, share_references: bool, modality: Modality | None, name_pattern: str | None
+) -> Grouping:
     """From names alone. A zip is listed as one capture, since only unpacking tells what it holds."""
-    found = group_captures([name for name in names if not is_zip(name)])
+    found = group_captures(
+        [name for name in names if not is_zip(name)], modality=modality, name_pattern=name_pattern
+    )
     captures = [_served(one, found.references) if share_references else one for one in found.captures]
     zips = [CaptureGroup(name, (name,)) for name in names if is_zip(name)]
     return replace(found, captures=captures + zips)
@@ -34,7 +40,7 @@ def plan(names: Sequence[str], *, share_references: bool) -> Grouping:
 
 def _served(capture: CaptureGroup, loose: Sequence[LooseReference]) -> CaptureGroup:
     """Each day's folder may have its own white, so the nearest in the tree serves."""
-    if capture.has_references or capture.problem:
+    if capture.has_references or capture.problem or _is_plain_photo(capture):
         return capture
 
     own_folders = PurePosixPath(capture.name).parent.parts
@@ -57,14 +63,30 @@ def _served(capture: CaptureGroup, loose: Sequence[LooseReference]) -> CaptureGr
     return capture
 
 
+def _is_plain_photo(capture: CaptureGroup) -> bool:
+    return capture.is_one_image and not capture.files[0].lower().endswith((".tif", ".tiff"))
+
+
 def add_batch(
-    *, dataset: Dataset, sent: Sent, naming: Naming, share_references: bool, user: User
+    *,
+    dataset: Dataset,
+    sent: Sent,
+    naming: Naming,
+    share_references: bool,
+    user: User,
+    folder_attribute: str | None = None,
 ) -> list[Outcome]:
-    """One bad capture stops no other. References in `sent` serve the captures that have none."""
+    """One bad capture stops no other. References in `sent` serve the captures that have none. Photos' folders are
+    values of `folder_attribute`; with None, of "class" if they look like classes."""
+    pattern = dataset.scan_settings.get("name_pattern")
     with unpacked(sent) as opened:
         by_name = {file.name: file for file in opened.files}
-        grouping = plan(list(by_name), share_references=share_references)
-        captures = with_tiffs_settled(grouping, by_name).captures
+        grouping = plan(
+            list(by_name), share_references=share_references, modality=sent.modality, name_pattern=pattern
+        )
+        captures = with_images_settled(grouping, by_name, sent.modality).captures
+        if folder_attribute is None:
+            folder_attribute = DEFAULT_ATTRIBUTE if classes_in(captures, pattern) else ""
         if len(by_name) < len(opened.files) or not captures:
             opened.capture()  # names the cause, or finds the one capture that names alone did not
             captures = [CaptureGroup(opened.files[0].name, tuple(by_name))]
@@ -73,11 +95,18 @@ def add_batch(
         outcomes = []
         for capture in captures:
             files = [by_name[name] for name in capture.files]
-            one = Sent(files) if capture.has_references else replace(opened, files=files)
+            one = (
+                Sent(files, modality=sent.modality)
+                if capture.has_references
+                else replace(opened, files=files)
+            )
             try:
                 if capture.problem and capture.problem.code == "ambiguous_files":
                     raise capture.problem
-                scan, is_new = add_scan(dataset=dataset, sent=one, naming=naming, user=user)
+                labelled = folder_attribute if capture.is_one_image else ""
+                scan, is_new = add_scan(
+                    dataset=dataset, sent=one, naming=naming, folder_attribute=labelled, user=user
+                )
                 outcomes.append(Outcome(capture.name, scan, is_new))
             except InputError as error:
                 outcomes.append(Outcome(capture.name, refusal=error.detail))

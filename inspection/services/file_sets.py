@@ -6,13 +6,14 @@ from dataclasses import fields
 
 from datasets.captures import Capture
 from datasets.files import NamedFile
+from datasets.modality import Modality
 from inspection import store
 from inspection.models import FileEntry, FileSet
 from inspection.store import HashedFile
 
 FilesByRole = Mapping[str, Sequence[HashedFile]]
 
-_CAPTURE_ROLES = tuple(field.name for field in fields(Capture) if field.name != "name")
+_CAPTURE_ROLES = tuple(field.name for field in fields(Capture) if field.name not in ("name", "modality"))
 
 
 def keep_files(files: FilesByRole) -> FileSet:
@@ -36,8 +37,9 @@ def files_of(file_set: FileSet) -> dict[str, list[HashedFile]]:
     return dict(files)
 
 
-def capture_of(name: str, files: FilesByRole) -> Capture:
-    return Capture(name=name, **{role: tuple(files.get(role, ())) for role in _CAPTURE_ROLES})
+def capture_of(name: str, files: FilesByRole, modality: Modality | None = None) -> Capture:
+    roles = {role: tuple(files.get(role, ())) for role in _CAPTURE_ROLES}
+    return Capture(name=name, modality=modality, **roles)
 
 
 def roles_of(capture: Capture) -> dict[str, list[HashedFile]]:

@@ -9,6 +9,7 @@ from datasets.archives import is_zip, unpack_zip
 from datasets.captures import REFERENCE_ROLES, Capture, assemble_capture, assemble_references
 from datasets.captures import References as SentReferences
 from datasets.files import NamedFile
+from datasets.modality import Modality
 from datasets.problems import InputError
 from inspection import store
 from inspection.models import References
@@ -23,6 +24,7 @@ class Sent:
     white: Sequence[NamedFile] = ()
     dark: Sequence[NamedFile] = ()
     references: References | None = None
+    modality: Modality | None = None
 
     def __post_init__(self) -> None:
         if self.references and (self.white or self.dark):
@@ -35,7 +37,7 @@ class Sent:
     def capture(self) -> Capture:
         if not self.files:
             raise InputError("no_file", "No file came. Send each file of the scan as `file`, or one zip.")
-        capture = assemble_capture(self.files, white=self.white, dark=self.dark)
+        capture = assemble_capture(self.files, white=self.white, dark=self.dark, modality=self.modality)
         return self.served(capture) if self.references else capture
 
     def served(self, capture: Capture) -> Capture:
@@ -67,4 +69,6 @@ def unpacked(sent: Sent) -> Iterator[Sent]:
                 folder = path.parent if is_named_inside else path
                 yield from (replace(entry, name=str(folder / entry.name)) for entry in entries)
 
-        yield Sent([*opened(sent.files)], [*opened(sent.white)], [*opened(sent.dark)], sent.references)
+        yield replace(
+            sent, files=[*opened(sent.files)], white=[*opened(sent.white)], dark=[*opened(sent.dark)]
+        )

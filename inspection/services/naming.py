@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from datasets.modality import Modality, modality_spelled
 from datasets.name_pattern import read_name
 from datasets.problems import Check, InputError
 from datasets.tables.options import NARROWING_LENGTH
@@ -21,6 +22,7 @@ class Naming:
     view: str = ""
     timepoint: str = ""
     attributes: dict[str, object] = field(default_factory=dict)
+    modality: Modality | None = None
 
     def __post_init__(self) -> None:
         if max(len(self.view), len(self.timepoint)) > NARROWING_LENGTH:
@@ -32,17 +34,17 @@ class Naming:
             later.view or self.view,
             later.timepoint or self.timepoint,
             self.attributes | later.attributes,
+            later.modality or self.modality,
         )
 
     def with_name(self, dataset: Dataset, name: str) -> "Naming":
         """Fills what was not said from the dataset's name pattern."""
         pattern = dataset.scan_settings.get("name_pattern")
         fields: dict[str, str] = (pattern and read_name(pattern, name)) or {}
-        fields.pop("modality", None)
+        modality = modality_spelled(fields.pop("modality", ""))
         samples = [clean_code(fields.pop("sample"))] if "sample" in fields else []
-        return Naming(samples, fields.pop("view", ""), fields.pop("timepoint", ""), dict(fields)).updated(
-            self
-        )
+        view, timepoint = fields.pop("view", ""), fields.pop("timepoint", "")
+        return Naming(samples, view, timepoint, dict(fields), modality).updated(self)
 
 
 def naming_of(scan: Scan) -> Naming:

@@ -10,11 +10,13 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from datasets.problems import InputError
-from datasets.readers import describe
+from datasets.scan_settings import ScanSettings
+from datasets.scans import describe_scan
 from datasets.segmentation import fruit_from_polygon
 from inspection.errors import Conflict
 from inspection.models import Dataset, Observation, Sample, Scan, Status
 from inspection.services import jobs, truth
+from inspection.services.class_folders import class_folder
 from inspection.services.datasets import lock
 from inspection.services.file_sets import (
     FilesByRole,
@@ -29,14 +31,29 @@ from inspection.services.naming import Naming, naming_of
 from inspection.services.observations import lock_scan, require_room
 
 
-def add_scan(*, dataset: Dataset, sent: Sent, naming: Naming, user: User) -> tuple[Scan, bool]:
-    """Also says whether the scan is new: the same pixels again are the same scan."""
+def add_scan(
+    *, dataset: Dataset, sent: Sent, naming: Naming, user: User, folder_attribute: str = ""
+) -> tuple[Scan, bool]:
+    """Also says whether the scan is new: the same pixels again are the same scan. The folder in its name is its
+    value of `folder_attribute`."""
     with unpacked(sent) as opened:
         capture = opened.capture()
-        shape = describe(capture.scan, dataset.parsed_scan_settings())
+        settings = dataset.parsed_scan_settings()
+        shape = describe_scan(capture, settings, quickly=True)
+        if shape.modality != "cube":  # kept, since a later pattern need not fit this name
+            naming = replace(
+                naming, modality=sent.modality or naming.with_name(dataset, capture.name).modality
+            )
+        if folder_attribute and (folder := class_folder(capture.name, settings.name_pattern)):
+            naming = replace(naming, attributes={folder_attribute: folder} | naming.attributes)
         truth.check_values(dataset=dataset, values=naming.with_name(dataset, capture.name).attributes)
         files = roles_of(capture)
-        size = {"height": shape.height, "width": shape.width, "bands": shape.bands}
+        size = {
+            "height": shape.height,
+            "width": shape.width,
+            "bands": shape.bands,
+            "modality": shape.modality,
+        }
         with transaction.atomic():
             lock(dataset)
             if scan := dataset.scans.filter(fingerprint=_fingerprint(files)).first():
@@ -62,7 +79,7 @@ def _fingerprint(files: FilesByRole) -> str:
 
 
 def _sent_again(
-    scan: Scan, name: str, files: FilesByRole, size: Mapping[str, int], naming: Naming, user: User
+    scan: Scan, name: str, files: FilesByRole, size: Mapping[str, object], naming: Naming, user: User
 ) -> Scan:
     """A repeat may bring references, a mended header or the right codes, but never other fruit."""
     before = naming_of(scan)
@@ -70,7 +87,10 @@ def _sent_again(
     is_open = not scan.named_by and scan.job.finished
     renames = merged.samples != before.samples and not is_open
     moves = (merged.view, merged.timepoint) != (before.view, before.timepoint) and not is_open
-    if renames or moves or (name.rpartition("/")[2] != scan.stem and not naming.samples):
+    is_renamed = name.rpartition("/")[2] != scan.stem or (
+        name != scan.name and _changes_class(scan, name, naming)
+    )
+    if renames or moves or (is_renamed and not naming.samples):
         raise Conflict(
             "duplicate_scan",
             f"{name} holds the same pixels as scan {scan.pk} ({scan.name}), so it cannot show other fruit or "
@@ -84,8 +104,17 @@ def _sent_again(
         Scan.objects.filter(pk=scan.pk).update(**size)
     if has_new_files or merged != before or scan.job.status in (Status.FAILED, Status.CANCELLED):
         _rename(scan, merged, user)
-        read_again(scan, user, segment=has_new_files)
+        read_again(scan, user, segment=has_new_files or merged.modality != before.modality)
     return scan
+
+
+def _changes_class(scan: Scan, name: str, naming: Naming) -> bool:
+    """One photo in two class folders cannot be right in both."""
+    old, new = naming_of(scan).with_name(scan.dataset, scan.name), naming.with_name(scan.dataset, name)
+    folders = name.split("/")[:-1]
+    return any(
+        old.attributes.get(key, value) != value for key, value in new.attributes.items() if value in folders
+    )
 
 
 def _hashes(files: FilesByRole) -> set[tuple[str, str]]:
@@ -126,7 +155,11 @@ def change_scan(*, scan: Scan, sent: Sent, naming: Naming, user: User, cleared: 
     """Attaches references, or corrects the naming. `cleared` may take away "view" and "timepoint"."""
     truth.check_values(dataset=scan.dataset, values=naming.attributes)
     with unpacked(sent) as opened:
-        files = roles_of(opened.served(capture_of(scan.name, files_of(scan.files))))
+        capture = capture_of(scan.name, files_of(scan.files), sent.modality)
+        if sent.modality:
+            describe_scan(capture, scan.dataset.parsed_scan_settings(), quickly=True)  # refuses a wrong one
+            naming = replace(naming, modality=sent.modality)
+        files = roles_of(opened.served(capture))
         with transaction.atomic():
             lock_scan(scan)
             if sent.has_references:
@@ -136,7 +169,9 @@ def change_scan(*, scan: Scan, sent: Sent, naming: Naming, user: User, cleared: 
             blanks: dict[str, Any] = dict.fromkeys(cleared, "")
             Scan.objects.filter(pk=scan.pk).update(**blanks)
             _rename(scan, replace(naming_of(scan).updated(naming), **blanks), user)
-            return read_again(scan, user, segment=sent.has_references)
+            return read_again(
+                scan, user, segment=sent.has_references or sent.modality not in (None, scan.modality)
+            )
 
 
 @transaction.atomic
@@ -167,8 +202,15 @@ def draw_fruit(
         fruit_from_polygon(0, polygon, scan.height, scan.width),
         replaces.pk if replaces else None,
     )
-    require_room(drawn, list(scan.observations.current()), replaced)
+    current = list(scan.observations.current())
+    if len(current) != 1 or not _shows_one_fruit(scan):  # else any outline redraws that one
+        require_room(drawn, current, replaced)
     return read_again(scan, user, polygon=polygon, replaces=replaced)
+
+
+def _shows_one_fruit(scan: Scan) -> bool:
+    settings = ScanSettings.model_validate(scan.calibration.scan_settings if scan.calibration else {})
+    return scan.modality != "cube" and not settings.photos_show_trays
 
 
 @transaction.atomic

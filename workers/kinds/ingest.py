@@ -25,6 +25,7 @@ from inspection.services.file_sets import capture_of, files_of
 from inspection.services.fruit_names import name_found_fruit
 from inspection.services.naming import naming_of
 from inspection.services.observations import Found, replace_fruit, require_room
+from inspection.services.pixels import modality_of
 from workers.running_job import RunningJob
 
 _THUMBNAIL_SIDE = 400
@@ -53,14 +54,16 @@ def _read(job: RunningJob) -> None:
     if calibration is None or segments:
         calibration = Calibration(scan=scan, files=scan.files, scan_settings=scan.dataset.scan_settings)
     job.progress(0.1, "Calibrating")
-    capture = capture_of(scan.name, files_of(calibration.files))
+    modality = naming_of(scan).modality if segments else modality_of(calibration)
+    capture = capture_of(scan.name, files_of(calibration.files), modality)
     pixels = open_scan(capture, ScanSettings.model_validate(calibration.scan_settings))
 
     job.progress(0.3, "Finding the fruit")
     old = list(scan.observations.order_by("-pk"))
     found = _outlines(job, pixels, old, segments=segments)
     job.progress(0.5, "Checking the fruit")
-    surveyed = survey(pixels, [one.fruit for one in found], expected_wavelengths_nm=_usual_wavelengths(scan))
+    usual = _usual_wavelengths(scan) if pixels.modality == "cube" else None
+    surveyed = survey(pixels, [one.fruit for one in found], expected_wavelengths_nm=usual)
     job.progress(0.8, "Drawing the preview")
     with store.scratch_folder() as folder:
         overlay, thumbnail = _pictures(numbered_overlay(pixels, surveyed.fruit), folder)
@@ -82,6 +85,7 @@ def _read(job: RunningJob) -> None:
             ]
             scan.checks, scan.notes = [asdict(check) for check in checks], pixels.notes
             scan.height, scan.width, scan.bands = pixels.height, pixels.width, pixels.bands
+            scan.modality = pixels.modality
             scan.overlay, scan.preview = store.keep(overlay), store.keep(thumbnail)
             scan.save()
     store.remove_if_unused(replaced)
@@ -95,18 +99,24 @@ def _state(scan: Scan) -> object:
 def _outlines(job: RunningJob, pixels: Pixels, old: Sequence[Observation], *, segments: bool) -> list[Found]:
     current = [one for one in old if not one.retired and _fits(one.fruit(), pixels)]
     found = [Found(one.fruit(), one.drawn, one.pk) for one in current if one.drawn or not segments]
-    if segments:
+    if segments and not (pixels.is_one_fruit and found):
         ruled_out = [*(one.fruit for one in found), *(one.fruit() for one in old if one.discarded)]
         fresh = [
             fruit for fruit in find_fruit(pixels) if not any(coincide(fruit, other) for other in ruled_out)
         ]
-        found += _with_predecessors(fresh, old, taken=found)
+        if pixels.is_one_fruit and len(current) == 1:  # the same fruit, however its outline moves
+            found += [Found(fruit, False, current[0].pk) for fruit in fresh]
+        else:
+            found += _with_predecessors(fresh, old, taken=found)
     if polygon := job.row.arguments.get("polygon"):
         drawn, replaces = (
             fruit_from_polygon(0, polygon, pixels.height, pixels.width),
             job.row.arguments["replaces"],
         )
-        require_room(drawn, current, replaces)  # again, since the fruit may have changed meanwhile
+        if pixels.is_one_fruit and len(current) == 1:
+            replaces = current[0].pk
+        else:
+            require_room(drawn, current, replaces)  # again, since the fruit may have changed meanwhile
         found = [one for one in found if not replaces or one.predecessor != replaces]
         found.append(Found(drawn, True, replaces))
     by_mask = {id(one.fruit.mask): one for one in found}
@@ -135,14 +145,14 @@ def _fits(fruit: Fruit, pixels: Pixels) -> bool:
 
 
 def _usual_wavelengths(scan: Scan) -> list[float] | None:
-    others = scan.dataset.scans.exclude(pk=scan.pk).filter(calibration__isnull=False)
+    others = scan.dataset.scans.exclude(pk=scan.pk).filter(modality="cube", calibration__isnull=False)
     used = Counter(others.values_list("calibration__band_set", flat=True)[:_SCANS_THAT_SET_THE_WAVELENGTHS])
     return BandSet.objects.get(pk=used.most_common(1)[0][0]).wavelengths_nm if used else None
 
 
 def _stored(calibration: Calibration, scan: Scan, pixels: Pixels) -> Calibration:
     same = scan.calibrations.filter(
-        files=calibration.files_id, scan_settings=calibration.scan_settings
+        files=calibration.files_id, scan_settings=calibration.scan_settings, band_set__count=pixels.bands
     ).first()
     if same is None:
         calibration.band_set, calibration.units = (

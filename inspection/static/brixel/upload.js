@@ -141,7 +141,7 @@ drop.addEventListener("change", (event) => {
   showPlan();
 });
 form.addEventListener("input", (event) => {
-  if (["name_pattern", "number_trays", "share_references"].includes(event.target.name)) showPlan();
+  if (["name_pattern", "modality", "number_trays", "share_references"].includes(event.target.name)) showPlan();
 });
 form.addEventListener("submit", (event) => event.preventDefault()); // Enter in a box must not start the upload
 plan.addEventListener("htmx:afterSettle", summarise);

@@ -1,0 +1,1 @@
+"""Photos and X-rays: one upright image as a scan."""

@@ -1,0 +1,39 @@
+"""A folder of photos with one subfolder for each class."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from datasets.captures import CaptureGroup
+from datasets.modality import modality_spelled
+from datasets.name_pattern import OWN_FIELDS, pattern_fields
+from inspection.services.lookalikes import read_code
+
+DEFAULT_ATTRIBUTE = "class"
+_MOST_CLASSES = 100
+_MOST_NUMBERED = 10  # grade1 to grade4 are classes, but fruit1 to fruit40 are not
+_PARTS = ("train", "training", "test", "testing", "val", "valid", "validation", "images", "img")
+
+
+def class_folder(name: str, pattern: str | None) -> str | None:
+    """The nearest folder that the pattern does not read, and that is no modality, view, time or part of a
+    split. There is none where the pattern reads a label from a folder itself."""
+    *read, _ = (pattern or "").replace("\\", "/").strip("/").split("/")
+    if any(field not in OWN_FIELDS for part in read if "{" in part for field in pattern_fields(part)):
+        return None
+    return next(
+        (folder for folder in reversed(name.split("/")[: -1 - len(read)]) if _is_a_class(folder)), None
+    )
+
+
+def _is_a_class(folder: str) -> bool:
+    is_a_place = read_code(f"fruit1_{folder}").stem == "fruit1" and len(folder) > 1
+    is_a_modality = len(folder) > 1 and modality_spelled(folder)
+    return not (is_a_place or is_a_modality or folder.lower() in _PARTS)
+
+
+def classes_in(captures: Iterable[CaptureGroup], pattern: str | None) -> Sequence[str]:
+    """The classes that a batch's folders stand for, or none if they do not look like classes."""
+    found = {class_folder(one.name, pattern) for one in captures if one.is_one_image}
+    folders = sorted(folder for folder in found if folder)
+    are_numbered = len({re.sub(r"\d+", "", folder) for folder in folders}) == 1
+    return folders if 1 < len(folders) <= (_MOST_NUMBERED if are_numbered else _MOST_CLASSES) else []
