@@ -2,6 +2,7 @@ from django.urls import include, path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
 from inspection.api import (
+    batches,
     datasets,
     jobs,
     lookalikes,
@@ -23,6 +24,7 @@ urlpatterns = [
     path("datasets/<str:name>/members/", datasets.Members.as_view()),
     path("datasets/<str:name>/members/<str:username>/", datasets.OneMember.as_view()),
     path("datasets/<str:name>/references/", references.SharedReferences.as_view(), name="references"),
+    path("datasets/<str:name>/batches/", batches.Batches.as_view()),
     path("datasets/<str:name>/scans/", scans.Scans.as_view(), name="scans"),
     path("datasets/<str:name>/scans/<int:pk>/", scans.OneScan.as_view(), name="scan"),
     path("datasets/<str:name>/scans/<int:pk>/segment/", scans.Segment.as_view()),

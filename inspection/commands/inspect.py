@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from datasets.captures import REFERENCE_ROLES, Capture, captures_at
-from datasets.readers import describe
+from datasets.scans import describe_scan
 from datasets.tables import describe_table
 from inspection.commands.local_files import add_table_arguments, table_at
 
@@ -32,13 +32,14 @@ def _described(capture: Capture) -> dict[str, Any]:
     files: dict[str, list[str]] = {
         role: [file.name for file in getattr(capture, role)] for role in REFERENCE_ROLES
     }
-    return {"name": capture.name, **asdict(describe(capture.scan)), **files}
+    return {"name": capture.name, **asdict(describe_scan(capture)), **files}
 
 
 def _in_words(found: dict[str, Any]) -> str:
     wavelengths = found["wavelengths_nm"]
-    lines = {key: found.get(key) for key in ("format", "rows", "height", "width", "bands", "dtype")}
-    lines["wavelengths"] = f"{wavelengths[0]:g} to {wavelengths[-1]:g} nm" if wavelengths else "not stated"
+    lines = {key: found.get(key) for key in ("modality", "format", "rows", "height", "width", "bands", "dtype")}
+    if found.get("modality", "cube") == "cube":
+        lines["wavelengths"] = f"{wavelengths[0]:g} to {wavelengths[-1]:g} nm" if wavelengths else "not stated"
     lines |= {role.replace("_", " "): ", ".join(found.get(role, ())[:2]) for role in REFERENCE_ROLES}
     facts = [f"  {key:<12}{value}" for key, value in lines.items() if value]
     return "\n".join([found["name"], *facts, *(f"  {'note':<12}{note}" for note in found["notes"])])

@@ -34,6 +34,7 @@ class SettingsForm(forms.Form):
     description = forms.CharField(max_length=2000, required=False)
     name_pattern = forms.CharField(required=False)
     tray_grid = forms.CharField(required=False)
+    photos_show = _choice("photos_show", "Photos show", unset="default")
     method = _choice("method", "Segmentation")
     min_area = forms.IntegerField(required=False, label="Smallest fruit")
     split_touching = forms.BooleanField(required=False, label="Split touching fruit")

@@ -13,6 +13,7 @@ from inspection.errors import Conflict
 from inspection.models import Observation, Sample, Scan
 from inspection.services import truth
 from inspection.services.attributes import attribute_named, classes_of, readings_of
+from inspection.services.namesakes import told_apart
 from inspection.services.naming import clean_code, codes_for, naming_of, require_distinct
 from inspection.services.observations import lock_scan
 from inspection.services.samples import drop_unused, mark_leaks, merge_samples, sample_coded
@@ -41,6 +42,7 @@ def name_found_fruit(*, scan: Scan, fruit: Sequence[Observation], user: User) ->
         return checks
     if codes.problem:
         return [*checks, codes.problem]
+    codes = told_apart(scan, codes)
     if codes.guessed:
         others = dataset.observations.current().exclude(scan=scan)
         samples = filter(None, (sample_coded(dataset, code) for code in codes.by_position.values()))
