@@ -12,13 +12,15 @@ from PIL import Image, ImageDraw
 from scipy.spatial import KDTree
 
 from datasets.fonts import font_for, shortened
-from datasets.fruit import Box, Fruit
+from datasets.fruit import Box, Crop, Fruit
 from datasets.pictures import OUTLINE, Canvas
 from datasets.scans import Scan
+from mlmodels.manifest import Manifest
 
 _PAPER, _TEXT = (16, 20, 24), (226, 232, 238)
 _CLOSE_UP, _MARGIN, _TITLE, _BAR = 288, 14, 34, 54
 _TILES_A_ROW = 6
+_NOTHING_BELOW = 0.2  # of the scale, where colour begins to show
 _CALM_GREY, _DIMMED = (120, 120, 120), [round(0.68 * shade) for shade in range(256)]
 
 
@@ -29,11 +31,28 @@ class Legend:
     ends: tuple[str, str]
     measures: bool = False  # a quantity is coloured everywhere, but evidence only where there is some
 
+    @classmethod
+    def of(cls, manifest: Manifest, kind: str) -> "Legend":
+        scale = manifest.scale_of(kind)
+        if kind == "pixel_map" and not manifest.classes:
+            low, high = map(manifest.rounded, scale)
+            unit = f" ({manifest.target.unit})" if manifest.target.unit else ""
+            return cls(manifest.target.name + unit, scale, (low, high), measures=True)
+        subject = (
+            "a defect" if manifest.sound_class else "the answer" if manifest.classes else "a higher value"
+        )
+        return cls(f"Evidence of {subject}", scale, ("none", "strong"))
+
+    def finds_nothing(self, heat: NDArray[np.float32]) -> bool:
+        low, high = self.scale
+        return not self.measures and bool(np.nanmax(heat) < low + _NOTHING_BELOW * (high - low))
+
 
 class HeatPictures:
     def __init__(self, scan: Scan, legend: Legend | None) -> None:
         self.canvas, self.legend = Canvas(scan), legend
         self.tags: list[tuple[Fruit, str]] = []
+        self.found_something = False
         # Under heat the scan is a dim grey, so that all colour and brightness mean something.
         self.grey = self.canvas.image.convert("L").point(_DIMMED) if legend else None
         if self.grey:
@@ -43,12 +62,11 @@ class HeatPictures:
         self.tags.append((fruit, caption))
         left, top, right, bottom = self.canvas.place(fruit.box)
         corner, size = (left, top), (right - left, bottom - top)
-        if heat is None:
-            stencil = _stencil(fruit.mask, size)
-            edge = stencil - cv2.erode(stencil, np.ones((5, 5), np.uint8), borderValue=(0,))
-            self.canvas.image.paste(OUTLINE, corner, Image.fromarray(edge))
+        if heat is None or self.legend is None:
+            _outline(self.canvas.image, corner, size, fruit.mask)
         else:
-            self._paint(self.canvas.image, corner, size, heat)
+            _paint(self.canvas.image, corner, size, heat, self.legend)
+            self.found_something |= not self.legend.finds_nothing(heat)
 
     def overlay(self) -> bytes:
         boxes = _tag_boxes([fruit.box for fruit, _ in self.tags], self.canvas.scale)
@@ -57,43 +75,85 @@ class HeatPictures:
         image = self.canvas.image
         if self.legend is None:
             return _png(image)
-        page = _page(self.legend, max(image.width, _CLOSE_UP), image.height)
+        legend = self.legend if self.found_something else replace(self.legend, title="Nothing found")
+        page = _page(legend, max(image.width, _CLOSE_UP), image.height)
         page.paste(image, ((page.width - image.width) // 2, 0))
         return _png(page)
 
     def close_up(self, fruit: Fruit, caption: str, heat: NDArray[np.float32]) -> bytes:
         assert self.legend
-        tile = self.tile(fruit, caption, heat)
-        page = _page(self.legend, *tile.size)
-        page.paste(tile)
-        return _png(page)
+        return _above_its_bar(self.tile(fruit, caption, heat), self.legend)
 
     def tile(self, fruit: Fruit, caption: str, heat: NDArray[np.float32] | None) -> Image.Image:
-        """One fruit, large, under its caption."""
-        room = _CLOSE_UP - 2 * _MARGIN
-        height, width = (max(1, round(side * room / max(fruit.mask.shape))) for side in fruit.mask.shape)
-        tile = Image.new("RGB", (_CLOSE_UP, _TITLE + room), _PAPER)
-        corner = ((_CLOSE_UP - width) // 2, _TITLE + (room - height) // 2)
         ground = np.asarray((self.grey or self.canvas.image).crop(self.canvas.place(fruit.box)))
-        stencil = Image.fromarray(_stencil(fruit.mask, (width, height)))
-        tile.paste(Image.fromarray(cv2.resize(ground, (width, height))), corner, stencil)
-        if heat is not None:
-            self._paint(tile, corner, (width, height), heat)
-        _write(tile, (_CLOSE_UP / 2, _TITLE / 2), caption, 16, "mm", room)
-        return tile
+        return _tile(ground, fruit.mask, caption, heat, self.legend)
 
-    def _paint(
-        self, image: Image.Image, corner: tuple[int, int], size: tuple[int, int], heat: NDArray[np.float32]
-    ) -> None:
-        assert self.legend
-        (low, high), mask = self.legend.scale, np.isfinite(heat)
-        levels = np.clip(np.nan_to_num((heat - low) * (255 / (high - low))), 0, 255).astype(np.uint8)
-        # Carried a little past the edge, so that enlarging draws no cold rim.
-        levels = np.where(mask, levels, cv2.dilate(levels, np.ones((3, 3), np.uint8)))
-        packed = np.take(_colours(self.legend.measures), np.asarray(cv2.resize(levels, size), np.uint8))
-        layer = packed[..., None].view(np.uint8)
-        alpha = cv2.multiply(layer[..., 3], _stencil(mask, size), scale=1 / 255)
-        image.paste(Image.fromarray(layer), corner, Image.fromarray(alpha))
+
+def portrait(
+    crop: Crop, caption: str, heat: NDArray[np.float32], legend: Legend, region: NDArray[np.bool_] | None
+) -> bytes:
+    """A close-up from a fruit's own pixels, with a marked region outlined."""
+    level = crop.values.mean(axis=2)
+    shades = np.clip(level * 255 / (np.quantile(level[crop.mask], 0.99) or 1), 0, 255).astype(np.uint8)
+    ground = np.take(np.array(_DIMMED, np.uint8), shades)
+    return _above_its_bar(_tile(ground, crop.mask, caption, heat, legend, region), legend)
+
+
+def _tile(
+    ground: NDArray[np.uint8],
+    mask: NDArray[np.bool_],
+    caption: str,
+    heat: NDArray[np.float32] | None,
+    legend: Legend | None,
+    region: NDArray[np.bool_] | None = None,
+) -> Image.Image:
+    """One fruit, large, under its caption."""
+    room = _CLOSE_UP - 2 * _MARGIN
+    height, width = (max(1, round(side * room / max(mask.shape))) for side in mask.shape)
+    tile, size = Image.new("RGB", (_CLOSE_UP, _TITLE + room), _PAPER), (width, height)
+    corner = ((_CLOSE_UP - width) // 2, _TITLE + (room - height) // 2)
+    tile.paste(Image.fromarray(cv2.resize(ground, size)), corner, Image.fromarray(_stencil(mask, size)))
+    if heat is not None and legend:
+        _paint(tile, corner, size, heat, legend)
+        if legend.finds_nothing(heat):
+            middle = _TITLE + room - 16
+            ImageDraw.Draw(tile).rounded_rectangle((84, middle - 12, _CLOSE_UP - 84, middle + 12), 6, _PAPER)
+            _write(tile, (_CLOSE_UP / 2, middle), "Nothing found", 14, "mm", room)
+    if region is not None:
+        _outline(tile, corner, size, region)
+    _write(tile, (_CLOSE_UP / 2, _TITLE / 2), caption, 16, "mm", room)
+    return tile
+
+
+def _paint(
+    image: Image.Image,
+    corner: tuple[int, int],
+    size: tuple[int, int],
+    heat: NDArray[np.float32],
+    legend: Legend,
+) -> None:
+    (low, high), mask = legend.scale, np.isfinite(heat)
+    levels = np.clip(np.nan_to_num((heat - low) * (255 / (high - low))), 0, 255).astype(np.uint8)
+    # Carried a little past the edge, so that enlarging draws no cold rim.
+    levels = np.where(mask, levels, cv2.dilate(levels, np.ones((3, 3), np.uint8)))
+    packed = np.take(_colours(legend.measures), np.asarray(cv2.resize(levels, size), np.uint8))
+    layer = packed[..., None].view(np.uint8)
+    alpha = cv2.multiply(layer[..., 3], _stencil(mask, size), scale=1 / 255)
+    image.paste(Image.fromarray(layer), corner, Image.fromarray(alpha))
+
+
+def _outline(
+    image: Image.Image, corner: tuple[int, int], size: tuple[int, int], mask: NDArray[np.bool_]
+) -> None:
+    stencil = _stencil(mask, size)
+    edge = stencil - cv2.erode(stencil, np.ones((5, 5), np.uint8), borderValue=(0,))
+    image.paste(OUTLINE, corner, Image.fromarray(edge))
+
+
+def _above_its_bar(tile: Image.Image, legend: Legend) -> bytes:
+    page = _page(legend, *tile.size)
+    page.paste(tile)
+    return _png(page)
 
 
 def contact_sheet(tiles: list[tuple[str, Image.Image]], title: str, legend: Legend | None) -> bytes:

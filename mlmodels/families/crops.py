@@ -8,8 +8,9 @@ from typing import Any, Self
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from scipy import ndimage
 
-from datasets.fruit import Fruit
+from datasets.fruit import Crop, Fruit
 from datasets.scans import Scan
 from mlmodels.accepts import Accepts, Alignment
 from mlmodels.cases import Case, Progress
@@ -22,6 +23,7 @@ from mlmodels.model import Floats, Model
 from mlmodels.portable.crops import crops_graph, laid_out, made_up_squares
 from mlmodels.portable.graph import Graph, Trial
 from mlmodels.prediction import Look
+from mlmodels.probe import Probe, aligned_crops
 from mlmodels.registry import Method
 from mlmodels.registry.entry import HeatmapKind
 from mlmodels.report import Report
@@ -77,15 +79,34 @@ class CropsModel(Model):
     def look(
         self, scan: Scan, fruit: Fruit, spectrum: NDArray[np.float32], alignment: Alignment, kind: Any
     ) -> Look:
-        output, heat = self.look_at(self.frame.fit(scan.crop(fruit), alignment), kind)
-        if heat is not None:
-            heat = self.frame.restore(heat, np.ones_like(heat, bool), fruit.mask)
-        return Look(scan, fruit, output, heat)
+        square = self.frame.fit(scan.crop(fruit), alignment)
+        return Look(scan, fruit, *self._look_in_box(square, fruit.mask, kind))
+
+    @torch.no_grad()
+    def band_effects(self, look: Look, spectrum: NDArray[np.float32], alignment: Alignment) -> Floats:
+        """The score's gradient times how far the pixels are from the training fruit's mean."""
+        square = self.frame.fit(look.scan.crop(look.fruit), alignment)
+        pixels, gradient = self.predictor.gradients(square, self.manifest.sound_index)
+        usual = self.predictor.preprocessed(self._usual_square())
+        effects = (gradient * (pixels - usual)).sum(0).double().cpu().numpy()
+        # MNF weighs neighbouring bands unevenly, to cancel their noise.
+        return np.abs(ndimage.gaussian_filter1d(effects, len(effects) / 100))
+
+    def probes(self, case: Case) -> list[Probe]:
+        def probe(crop: Crop, alignment: Alignment) -> Probe:
+            square = self.frame.fit(crop, alignment)
+
+            @torch.no_grad()
+            def without(removed: NDArray[np.bool_]) -> Floats:
+                placed = torch.from_numpy(self.frame.place(removed, crop.mask))
+                return self.corrected(self.predictor.without(square, placed))
+
+            return Probe(crop, lambda kind: self._look_in_box(square, crop.mask, kind)[1], without)
+
+        return [probe(*view) for view in aligned_crops(case, self.manifest.accepts)]
 
     def trial_outputs(self) -> Floats:
-        inside = np.zeros((self.frame.side, self.frame.side), bool)
-        inside[0, 0] = True
-        return self.look_at(Square(self.usual_spectrum(), inside))[0][None]
+        return self.look_at(self._usual_square())[0][None]
 
     def graph(self) -> Graph:
         return crops_graph(self.predictor, self.frame, self.manifest.accepts.bands)
@@ -107,6 +128,19 @@ class CropsModel(Model):
         output, heat = self.predictor.explain(square, self.manifest.sound_index, kind)
         output = self.corrected(output)
         return output, heat.float().cpu().numpy() * self.alarm(output)
+
+    def _look_in_box(
+        self, square: Square, mask: NDArray[np.bool_], kind: HeatmapKind | None
+    ) -> tuple[Floats, Any]:
+        output, heat = self.look_at(square, kind)
+        # Only evidence is about single pixels. The other maps are coarse, and go on past the fruit's edge.
+        known = square.inside | (kind != "evidence")
+        return output, None if heat is None else self.frame.restore(heat, known, mask)
+
+    def _usual_square(self) -> Square:
+        inside = np.zeros((self.frame.side, self.frame.side), bool)
+        inside[0, 0] = True
+        return Square(self.usual_spectrum(), inside)
 
 
 FAMILY = CropsModel
