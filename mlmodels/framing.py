@@ -62,6 +62,14 @@ class Frame:
         restored = (sums + _FILL_WEIGHT * values[known].mean()) / (weights + _FILL_WEIGHT)
         return np.where(mask, restored, np.nan).astype(np.float32)
 
+    def place(self, parts: Mask, mask: Mask) -> Mask:
+        """Parts (part, height, width) of the box of `mask`, as they lie in the square."""
+        rows, columns = self._window(mask)
+        down, across = self._resampling(mask, rows, columns)
+        placed = np.zeros((len(parts), self.side, self.side), bool)
+        placed[:, rows, columns] = down @ parts @ across.T > 0.5 * (down @ mask @ across.T)
+        return placed
+
     def _window(self, mask: Mask) -> tuple[slice, slice]:
         """Where the box lies in the square."""
         down, across = (np.abs(np.arange(size) - (size - 1) / 2) + 0.5 for size in mask.shape)

@@ -61,6 +61,11 @@ class Manifest(BaseModel):
     def scale_of(self, kind: str) -> tuple[float, float]:
         return self.other_heat_scales.get(kind, self.heat_scale)
 
+    def caption(self, value: str | float, probabilities: dict[str, float] | None) -> str:
+        if probabilities:
+            return f"{value} {probabilities[str(value)]:.0%}"
+        return f"{self.rounded(float(value))} {self.target.unit}".strip()
+
     def rounded(self, number: float) -> str:
         """With no more digits than the model's interval can support."""
         half = self.interval_half_width or abs(number) / 100 or 1

@@ -23,6 +23,7 @@ from mlmodels import bundle
 from mlmodels.accepts import Accepts, Alignment, common_ground, within_range
 from mlmodels.bundle_zip import refusing_damage
 from mlmodels.cases import Case, Progress, Side
+from mlmodels.deciding_bands import deciding_bands, no_deciding_bands
 from mlmodels.device import best_device, for_each_fruit
 from mlmodels.domain import Domain
 from mlmodels.inputs import Inputs, needs_pixels
@@ -32,10 +33,11 @@ from mlmodels.manifest import Manifest
 from mlmodels.metrics import Answer, CaseResult
 from mlmodels.portable.graph import Graph, Trial
 from mlmodels.prediction import Look, Prediction, Result, strangers
+from mlmodels.probe import Probe
 from mlmodels.registry import Method, Options, method_named
 from mlmodels.registry.entry import HeatmapKind
 from mlmodels.report import Report
-from mlmodels.sides import merged
+from mlmodels.sides import defect_lead, merged
 
 Floats = NDArray[np.float64]
 Source = Scan | Capture | Path | str
@@ -95,6 +97,14 @@ class Model(ABC):
     ) -> Look:
         """One fruit in one scan. `spectrum` is its aligned mean, and `kind` a heat map or None."""
 
+    def band_effects(self, look: Look, spectrum: NDArray[np.float32], alignment: Alignment) -> Floats:
+        """For each band, how far it moved this answer."""
+        raise no_deciding_bands(self.method)
+
+    def probes(self, case: Case) -> list[Probe]:
+        """One for each view, by which the report measures the maps. With none, it leaves them out."""
+        return []
+
     def details(self, looks: Sequence[Look]) -> dict[str, Any]:
         """More fields for a result's JSON."""
         return {}
@@ -143,23 +153,34 @@ class Model(ABC):
         return ScanSettings.model_validate(self.manifest.scan_settings)
 
     def predict(
-        self, scan: Source, *, explain: str | None = None, fruit: Sequence[Fruit] | None = None
+        self,
+        scan: Source,
+        *,
+        explain: str | None = None,
+        fruit: Sequence[Fruit] | None = None,
+        wavelengths: bool = False,
     ) -> Prediction:
-        """One result for each fruit, in reading order. `explain` is a kind of heat map, or "none"."""
+        """One result for each fruit, in reading order. `explain` is a kind of heat map, or "none".
+
+        With `wavelengths`, each result's details say which of them decided it.
+        """
         kind, scan = self.heatmap(explain), self.open(scan)
         found, alignment, checks = self._survey(scan, fruit)
 
         def result(index: int) -> Result:
             spectrum = alignment(found.mean_spectra[index])
             look = self.look(scan, found.fruit[index], spectrum, alignment, kind)
-            return self._result(look.fruit.position, [look], spectrum[None])
+            effects = [self.band_effects(look, spectrum, alignment)] if wavelengths else []
+            return self._result(look.fruit.position, [look], spectrum[None], effects)
 
         results = for_each_fruit(result, range(len(found.fruit)))
         return Prediction(self.manifest, results, [*checks, *strangers(results)], scan, kind)
 
-    def predict_views(self, views: Sequence[tuple[str, Source]], *, explain: str | None = None) -> Prediction:
+    def predict_views(
+        self, views: Sequence[tuple[str, Source]], *, explain: str | None = None, wavelengths: bool = False
+    ) -> Prediction:
         """One result for one fruit's several scans, each given with the name of its view."""
-        kind, looks, spectra, warnings = self.heatmap(explain), [], [], []
+        kind, looks, spectra, effects, warnings = self.heatmap(explain), [], [], [], []
         for view, source in views:
             found, alignment, checks = self._survey(scan := self.open(source), None)
             if len(found.fruit) != 1:
@@ -170,8 +191,9 @@ class Model(ABC):
                 )
             spectra.append(alignment(found.mean_spectra[0]))
             looks.append(replace(self.look(scan, found.fruit[0], spectra[-1], alignment, kind), view=view))
+            effects += [self.band_effects(looks[-1], spectra[-1], alignment)] if wavelengths else []
             warnings += checks
-        results = [self._result(1, looks, np.array(spectra))]
+        results = [self._result(1, looks, np.array(spectra), effects)]
         return Prediction(self.manifest, results, [*dict.fromkeys(warnings), *strangers(results)], None, kind)
 
     def predict_spectra(self, spectra: ArrayLike, wavelengths_nm: ArrayLike | None) -> Prediction:
@@ -241,9 +263,20 @@ class Model(ABC):
         checks = [check for check in found.checks if check.code != "wavelengths_differ"]
         return found, alignment, [*checks, *alignment.warnings]
 
-    def _result(self, position: int, looks: Sequence[Look], spectra: NDArray[np.float32]) -> Result:
-        answer = self.answer(np.array([look.output for look in looks]), self.domain.holds(spectra))
-        return Result(**dict(answer), position=position, looks=looks, details=self.details(looks))
+    def _result(
+        self,
+        position: int,
+        looks: Sequence[Look],
+        spectra: NDArray[np.float32],
+        effects: Sequence[Floats] = (),
+    ) -> Result:
+        outputs, details = np.array([look.output for look in looks]), self.details(looks)
+        if effects:
+            sound = self.manifest.sound_index
+            deciding = np.mean(effects, 0) if sound is None else effects[defect_lead(outputs, sound).argmax()]
+            details["wavelengths"] = deciding_bands(deciding, self.manifest.accepts.wavelengths_nm)
+        answer = self.answer(outputs, self.domain.holds(spectra))
+        return Result(**dict(answer), position=position, looks=looks, details=details)
 
     def _try_out(self) -> None:
         """Parts that do not fit each other fail here, and not in the middle of someone's tray."""

@@ -105,7 +105,7 @@ class Prediction:
     def _heatmap(
         self, look: Look, pictures: HeatPictures, name: str, caption: str, save: Save
     ) -> list[dict[str, Any]]:
-        if look.heat is None:
+        if look.heat is None or pictures.legend is None:
             return []
         name, values = f"{name}-{self.heatmap}", io.BytesIO()
         np.save(values, look.heat)
@@ -115,6 +115,7 @@ class Prediction:
                 "modality": _modality(look),
                 "view": look.view,
                 "box": _box(look.fruit),
+                "found_nothing": pictures.legend.finds_nothing(look.heat),
                 **look.details,
                 "image": save(f"{name}.png", pictures.close_up(look.fruit, caption, look.heat)),
                 "values": save(f"{name}.npy", values.getvalue()),
@@ -122,24 +123,11 @@ class Prediction:
         ]
 
     def _caption(self, result: Result) -> str:
-        if result.probabilities:
-            answer = f"{result.value} {result.probabilities[str(result.value)]:.0%}"
-        else:
-            answer = f"{self.manifest.rounded(float(result.value))} {self.manifest.target.unit}".strip()
+        answer = self.manifest.caption(result.value, result.probabilities)
         return f"{'' if result.in_domain else '(?) '}{answer}"
 
     def _legend(self) -> Legend | None:
-        manifest = self.manifest
-        if self.heatmap is None or not self.results:
-            return None
-        if self.heatmap == "pixel_map" and not manifest.classes:
-            low, high = map(manifest.rounded, manifest.heat_scale)
-            unit = f" ({manifest.target.unit})" if manifest.target.unit else ""
-            return Legend(manifest.target.name + unit, manifest.heat_scale, (low, high), measures=True)
-        subject = (
-            "a defect" if manifest.sound_class else "the answer" if manifest.classes else "a higher value"
-        )
-        return Legend(f"Evidence of {subject}", manifest.scale_of(self.heatmap), ("none", "strong"))
+        return Legend.of(self.manifest, self.heatmap) if self.heatmap and self.results else None
 
 
 def strangers(results: Sequence[Result]) -> list[Check]:

@@ -13,6 +13,7 @@ from datasets.fruit import Units
 from datasets.problems import Check
 from mlmodels.cases import Case, Target
 from mlmodels.manifest import Manifest
+from mlmodels.map_report import MapReport
 from mlmodels.metrics import CaseResult, Figures, Metrics, figures
 
 MOST_GROUPS = 30  # more than this is a code or a measurement, not a group
@@ -43,6 +44,8 @@ class Report(BaseModel):
     spectra_after: MeanSpectra | None = None  # null where a model has no single preprocessing
     importance: list[float] = Field([], description="For each band; the largest is 1.")
     findings: dict[str, Any] = {}
+    maps: MapReport | None = None  # null where no held-out fruit has pixels
+    pictures: dict[str, bytes] = Field({}, exclude=True)  # PNGs by file name, stored beside the report
     fit_seconds: float | None = None  # validation included
     predict_seconds: float | None = None  # for one case, from calibrated pixels or a spectrum
     size_bytes: int | None = None

@@ -16,6 +16,7 @@ from mlmodels.inputs import Inputs
 from mlmodels.intervals import half_width, with_crossed_intervals
 from mlmodels.lesson import Lesson
 from mlmodels.manifest import Manifest
+from mlmodels.map_measures import measure_maps
 from mlmodels.model import Model, family_of
 from mlmodels.registry import Method, Options, method_named
 from mlmodels.report import Report
@@ -40,12 +41,13 @@ def train(
         within(0, name)
         return lambda share, doing: within(share, f"{name}: {doing}")
 
-    validation, curves = [], {}
+    validation, curves, first = [], {}, None
     for number, fold in enumerate(folds):
         held_out, rest = inputs[sides == fold], inputs[(sides != fold) & (sides != "test")]
         doing = step(number, f"Fold {number + 1} of {len(folds)}")
         model = recipe.fit(rest, doing, watched=None if number else held_out)
         validation.append(model.score(held_out, fold))
+        first = first or (model, rest, held_out)
         if not number and recipe.method.takes_with(recipe.options) != "spectra":
             curves = model.predictor.findings.get("curves", {})
 
@@ -68,7 +70,11 @@ def train(
     report.curves = curves or own_curves
     report.warnings = [*warnings, *inputs.warnings, *_copies(training_set), *report.warnings]
     report.fit_seconds, report.predict_seconds = fit_seconds, predict_seconds
-    model.describe(report, known, tested, part(progress, 0.95, 1))
+    model.describe(report, known, tested, part(progress, 0.95, 0.97))
+    if tested:
+        measure_maps(report, model, tested.cases, part(progress, 0.97, 1))
+    elif first:  # the final fit has seen every fruit
+        measure_maps(report, first[0].finished(first[1]), first[2].cases, part(progress, 0.97, 1))
     model = model.trimmed(known)
     report.size_bytes = len(bundle.weights(model.predictor, model.domain))
     progress(1, "Done")

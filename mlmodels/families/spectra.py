@@ -24,6 +24,7 @@ from mlmodels.model import Floats, Model
 from mlmodels.portable.graph import Graph, Trial
 from mlmodels.portable.spectra import made_up_spectra, spectra_graph
 from mlmodels.prediction import Look, Prediction, Result, strangers
+from mlmodels.probe import Probe, aligned_crops
 from mlmodels.registry import Method
 from mlmodels.report import Report
 from mlmodels.sides import defect_lead
@@ -100,6 +101,28 @@ class SpectraModel(Model):
             scan, fruit, output, self._pixel_map(scan.crop(fruit), alignment, output) if kind else None
         )
 
+    def band_effects(self, look: Look, spectrum: NDArray[np.float32], alignment: Alignment) -> Floats:
+        """Gives the spectrum the training fruit's mean values around one band after another."""
+        windows = _windows(len(spectrum))
+        outputs = self.outputs(np.vstack([spectrum, spectrum + windows * (self.usual_spectrum() - spectrum)]))
+        if self.manifest.classes:  # in odds, since a sure answer's probability hardly moves
+            others = np.delete(outputs, look.output.argmax(), axis=1).sum(axis=1)
+            outputs = np.log((outputs[:, look.output.argmax()] + 1e-12) / (others + 1e-12))
+        return np.asarray(np.abs(outputs[1:] - outputs[0]) @ windows)
+
+    def probes(self, case: Case) -> list[Probe]:
+        def probe(crop: Crop, alignment: Alignment) -> Probe:
+            pixels = crop.values[crop.usable]
+
+            def without(removed: NDArray[np.bool_]) -> Floats:
+                kept = ~removed[:, crop.usable] + np.float32(1e-9)  # never none at all
+                return self.outputs(alignment((kept / kept.sum(axis=1, keepdims=True)) @ pixels))
+
+            [output] = without(np.zeros_like(crop.mask)[None])
+            return Probe(crop, lambda _: self._pixel_map(crop, alignment, output), without)
+
+        return [probe(*view) for view in aligned_crops(case, self.manifest.accepts)]
+
     def trial_outputs(self) -> Floats:
         return self.outputs(self.usual_spectrum())
 
@@ -141,13 +164,17 @@ class SpectraModel(Model):
         return _MAP_FRAME.restore(values, inside, crop.mask)
 
     def _effect_of_swapping(self, spectra: NDArray[np.float32]) -> Floats:
-        """Gives each spectrum another's values around one band. It fades in, or a derivative sees steps."""
-        bands = np.arange(spectra.shape[1])
-        centres = np.linspace(0, bands[-1], min(len(bands), _WINDOWS))
+        """Gives each spectrum another's values around one band after another."""
+        windows = _windows(spectra.shape[1])
         before, difference = self.outputs(spectra), np.roll(spectra, 1, axis=0) - spectra
-        windows = (np.interp(bands, centres, peak) for peak in np.eye(len(centres)))
         changes = [np.abs(self.outputs(spectra + window * difference) - before).mean() for window in windows]
-        return np.interp(bands, centres, changes)
+        return np.asarray(changes @ windows)
+
+
+def _windows(bands: int) -> Floats:
+    """Window, band. Each fades in, or a derivative would see steps, and together they sum to one."""
+    centres = np.linspace(0, bands - 1, min(bands, _WINDOWS))
+    return np.array([np.interp(np.arange(bands), centres, peak) for peak in np.eye(len(centres))])
 
 
 FAMILY = SpectraModel
