@@ -21,13 +21,13 @@ def fit(rows: Rows, options: SamOptions, progress: Progress) -> SpectralPredicto
     limit = options.max_angle or np.pi
 
     def held_out(fold: Fold) -> Floats:
-        return apply([_angles(fold.training_features, fold.training, limit)], fold.held_out_features)
+        return apply([angles(fold.training_features, fold.training, limit)], fold.held_out_features)
 
     calibration = calibrate_on_folds(preprocessed.folds, held_out, keep_order=True)
-    chain = [*preprocessed.chain, _angles(preprocessed.features, rows, limit)]
+    chain = [*preprocessed.chain, angles(preprocessed.features, rows, limit)]
     return SpectralPredictor([chain], calibration, preprocessed.findings)
 
 
-def _angles(features: Floats, rows: Rows, limit: float) -> Angles:
+def angles(features: Floats, rows: Rows, limit: float) -> Angles:
     sums = features.T @ rows.responses
     return Angles(references=sums / np.linalg.norm(sums, axis=0).clip(TINY), limit=limit)

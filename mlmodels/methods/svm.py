@@ -37,9 +37,9 @@ def fit(rows: Rows, options: SvmOptions, progress: Progress) -> SpectralPredicto
     calibration = None
     if rows.class_count:
         calibration = calibrate_on_folds(preprocessed.folds, partial(_held_out, c=c, gamma=gamma))
-    machine = _machine(preprocessed.features, rows, c, gamma, lambda: progress(0.8, "Fitting the SVM"))
-    preprocessed.findings["settings"] = {"c": c, "gamma": gamma, "support_vectors": len(machine.centres)}
-    return SpectralPredictor([[*preprocessed.chain, machine]], calibration, preprocessed.findings)
+    fitted = machine(preprocessed.features, rows, c, gamma, lambda: progress(0.8, "Fitting the SVM"))
+    preprocessed.findings["settings"] = {"c": c, "gamma": gamma, "support_vectors": len(fitted.centres)}
+    return SpectralPredictor([[*preprocessed.chain, fitted]], calibration, preprocessed.findings)
 
 
 def _best(grid: list[tuple[float, float]], folds: list[Fold], progress: Progress) -> tuple[float, float]:
@@ -54,11 +54,11 @@ def _best(grid: list[tuple[float, float]], folds: list[Fold], progress: Progress
 
 
 def _held_out(fold: Fold, c: float, gamma: float) -> Floats:
-    machine = _machine(fold.training_features, fold.training, c, gamma, lambda: None)
-    return apply([machine], fold.held_out_features)
+    fitted = machine(fold.training_features, fold.training, c, gamma, lambda: None)
+    return apply([fitted], fold.held_out_features)
 
 
-def _machine(features: Floats, rows: Rows, c: float, gamma: float, check_in: Callable[[], None]) -> Kernel:
+def machine(features: Floats, rows: Rows, c: float, gamma: float, check_in: Callable[[], None]) -> Kernel:
     weight, bias = np.zeros(rows.responses.shape), np.zeros(rows.responses.shape[1])
     for output, response in enumerate(rows.responses.T):
         check_in()

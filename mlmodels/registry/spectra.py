@@ -93,7 +93,30 @@ class PlsOptions(PreprocessingOptions):
     max_components: int = Field(20, ge=1, le=100, description="The most components to try.")
 
 
-class SvmOptions(PreprocessingOptions):
+class BaseLearnerOptions(PreprocessingOptions):
+    """For a method that is also one of the learners under `stacking`."""
+
+    learn_from: Literal["auto", "labels", "regions"] = Field(
+        "auto",
+        description="Mean spectra and their labels, or the pixels of regions, which gives class maps. "
+        "By default, regions where the target has some and no fruit has a label.",
+    )
+
+    @model_validator(mode="after")
+    def _pixels_have_their_own_preprocessing(self) -> Self:
+        unused = {
+            "absorbance": self.absorbance,
+            "filter": self.filter not in ("auto", "none") or self.window,
+            "max_bands": self.max_bands,
+            "scatter": self.scatter in ("msc", "vector"),
+            "projection": self.projection == "pca",
+        }
+        if self.learn_from == "regions" and (names := [name for name in unused if unused[name]]):
+            raise ValueError(f"regions are learned from MNF components, so leave out {' and '.join(names)}")
+        return self
+
+
+class SvmOptions(BaseLearnerOptions):
     PAPER = {**_AS_MEASURED, "c": 100, "gamma": 0.01}
 
     c: float | None = Field(None, ge=1e-3, le=1e5, description="The cost of an error. Blank cross-validates.")
@@ -102,14 +125,14 @@ class SvmOptions(PreprocessingOptions):
     )
 
 
-class RandomForestOptions(PreprocessingOptions):
+class RandomForestOptions(BaseLearnerOptions):
     PAPER = {**_AS_MEASURED, "trees": 100}
 
     projection: Projection = Field("pls", description=_PROJECTION)
     trees: int = Field(150, ge=1, le=1000, description="Trees in the forest.")
 
 
-class SamOptions(PreprocessingOptions):
+class SamOptions(BaseLearnerOptions):
     PAPER = {**_AS_MEASURED, "standardise": False, "max_angle": 0.12}
 
     max_angle: float | None = Field(

@@ -1,0 +1,1 @@
+"""What the methods that learn from regions share: pixels in, class maps and verdicts out."""
