@@ -5,34 +5,31 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from datasets.calibration.correction import Correction
-from datasets.cube import ALL, Cube
+from datasets.cube import ALL
 
 _RED_GREEN_BLUE_NM = (640, 550, 465)
 _NEAR_ENOUGH_NM = 45
 _GAMMA = 1 / 1.8
 
 
-def colour_bands(cube: Cube) -> NDArray[np.intp]:
+def colour_bands(bands: int, wavelengths: NDArray[np.float64] | None) -> NDArray[np.intp]:
     """The bands shown as red, green and blue."""
-    wavelengths = cube.wavelengths_nm
     if wavelengths is None:
-        shares = (
-            (0.0, 0.5, 1.0) if cube.bands == 3 else (0.42, 0.26, 0.11)
-        )  # where a 400–1000 nm camera has them
-        return np.round(np.array(shares) * (cube.bands - 1)).astype(np.intp)
+        shares = (0.0, 0.5, 1.0) if bands == 3 else (0.42, 0.26, 0.11)  # where a 400–1000 nm camera has them
+        return np.round(np.array(shares) * (bands - 1)).astype(np.intp)
     distance = np.abs(wavelengths[:, None] - _RED_GREEN_BLUE_NM)
     if distance.min(axis=0).max() <= _NEAR_ENOUGH_NM:
         return distance.argmin(axis=0)
     # Water darkens fruit towards long infrared wavelengths, so the shortest as red gives it warm colours.
     shares = (0.2, 0.45, 0.8) if wavelengths[-1] > 1200 else (0.8, 0.45, 0.15)
-    return np.round(np.array(shares) * (cube.bands - 1)).astype(np.intp)
+    return np.round(np.array(shares) * (bands - 1)).astype(np.intp)
 
 
 def render_preview(correction: Correction, longest: int) -> NDArray[np.uint8]:
     cube = correction.cube
     shrink = max(1.0, max(cube.height, cube.width) / longest)
     every = slice(None, None, int(shrink)) if shrink >= 2 else ALL
-    values = correction.read(every, every, colour_bands(cube))
+    values = correction.read(every, every, colour_bands(cube.bands, cube.wavelengths_nm))
     some = values[:: max(1, len(values) // 128), :: max(1, values.shape[1] // 128)]
     # One scale for all three keeps the colours; a little headroom keeps glare from setting it.
     low, high = min(0.0, float(np.quantile(some, 0.01))), 1.08 * float(np.quantile(some.max(axis=2), 0.99))

@@ -51,7 +51,8 @@ def read(path: Path) -> tuple[Manifest, nn.Module, Domain]:
     if any(array.isnan().any() for array in arrays.values()):
         raise ValueError("some of its weights are not numbers")
     domain = Domain(*(arrays.pop(f"domain.{field.name}").numpy() for field in fields(Domain)))
-    predictor = method_named(manifest.method).load().build(manifest.architecture)
+    method = method_named(manifest.method)
+    predictor = method.load(method.parse_options(manifest.options)).build(manifest.architecture)
     state = {name.removeprefix("predictor."): array for name, array in arrays.items()}
     predictor.load_state_dict(state, assign=True)
     return manifest, predictor, domain

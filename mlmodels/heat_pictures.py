@@ -16,6 +16,7 @@ from datasets.fruit import Box, Crop, Fruit
 from datasets.pictures import OUTLINE, Canvas
 from datasets.scans import Scan
 from mlmodels.manifest import Manifest
+from mlmodels.pixelwise.pictures import class_colours
 
 _PAPER, _TEXT = (16, 20, 24), (226, 232, 238)
 _CLOSE_UP, _MARGIN, _TITLE, _BAR = 288, 14, 34, 54
@@ -30,6 +31,7 @@ class Legend:
     scale: tuple[float, float]
     ends: tuple[str, str]
     measures: bool = False  # a quantity is coloured everywhere, but evidence only where there is some
+    key: tuple[tuple[str, tuple[int, ...]], ...] = ()  # for a class map: each class and its RGBA
 
     @classmethod
     def of(cls, manifest: Manifest, kind: str) -> "Legend":
@@ -43,7 +45,19 @@ class Legend:
         )
         return cls(f"Evidence of {subject}", scale, ("none", "strong"))
 
+    @classmethod
+    def of_classes(cls, manifest: Manifest) -> "Legend":
+        """For a map of places among the classes. Sound skin stays clear."""
+        colours = class_colours(manifest.classes, manifest.sound_class).tolist()
+        key = [
+            (name, (*rgb, 0 if name == manifest.sound_class else 200))
+            for name, rgb in zip(manifest.classes, colours, strict=True)
+        ]
+        return cls("", (0, 255), ("", ""), key=tuple(key))
+
     def finds_nothing(self, heat: NDArray[np.float32]) -> bool:
+        if self.key:
+            return not any(rgba[3] and (heat == place).any() for place, (_, rgba) in enumerate(self.key))
         low, high = self.scale
         return not self.measures and bool(np.nanmax(heat) < low + _NOTHING_BELOW * (high - low))
 
@@ -136,8 +150,11 @@ def _paint(
     levels = np.clip(np.nan_to_num((heat - low) * (255 / (high - low))), 0, 255).astype(np.uint8)
     # Carried a little past the edge, so that enlarging draws no cold rim.
     levels = np.where(mask, levels, cv2.dilate(levels, np.ones((3, 3), np.uint8)))
-    packed = np.take(_colours(legend.measures), np.asarray(cv2.resize(levels, size), np.uint8))
-    layer = packed[..., None].view(np.uint8)
+    if legend.key:
+        layer = cv2.resize(np.array([rgba for _, rgba in legend.key], np.uint8)[levels], size)
+    else:
+        packed = np.take(_colours(legend.measures), np.asarray(cv2.resize(levels, size), np.uint8))
+        layer = packed[..., None].view(np.uint8)
     alpha = cv2.multiply(layer[..., 3], _stencil(mask, size), scale=1 / 255)
     image.paste(Image.fromarray(layer), corner, Image.fromarray(alpha))
 
@@ -218,6 +235,13 @@ def _page(legend: Legend, width: int, height: int) -> Image.Image:
 @lru_cache(maxsize=16)
 def _colour_bar(legend: Legend, width: int) -> Image.Image:
     image, length = Image.new("RGB", (width, _BAR), _PAPER), width - 2 * _MARGIN
+    for place, (name, rgba) in enumerate(legend.key):
+        step = length / len(legend.key)
+        left = _MARGIN + place * step
+        image.paste(rgba[:3], (round(left), 12, round(left + 0.95 * step), 24))
+        _write(image, (left + 0.475 * step, 38), name, 13, "mm", step)
+    if legend.key:
+        return image
     ramp = Image.fromarray(_colours(legend.measures).view(np.uint8).reshape(1, 256, 4)).resize((length, 12))
     image.paste(_CALM_GREY, (_MARGIN, 12, _MARGIN + length, 24))
     image.paste(ramp, (_MARGIN, 12), ramp)

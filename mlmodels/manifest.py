@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from mlmodels.accepts import Accepts
 from mlmodels.cases import Target
 from mlmodels.metrics import Metrics
+from mlmodels.pixelwise.verdict import Verdict
 
 FORMAT_VERSION = 1
 
@@ -38,6 +39,7 @@ class Manifest(BaseModel):
     guess: str | float = Field(description="The training set's commonest class, or its mean.")
     interval_half_width: float | None = Field(None, ge=0)
     correction: Correction | None = None
+    verdict: Verdict | None = Field(None, description="How a class map becomes the answer for its fruit.")
     heat_scale: tuple[float, float] = Field((0, 1), description="The two ends of every map's colour bar.")
     other_heat_scales: dict[str, tuple[float, float]] = Field({}, description="For its other kinds of map.")
     architecture: dict[str, Any] = Field(description="What the method needs to rebuild its predictor.")

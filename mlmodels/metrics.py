@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, Field
 
 from mlmodels.cases import Side
+from mlmodels.pixelwise.figures import PixelFigures, pixel_figures
 
 RESAMPLES = 1000
 Floats = NDArray[np.float64]
@@ -27,6 +28,10 @@ class CaseResult(Answer):
     sample: str
     side: Side
     label: str | float
+    # Only from a model that learned from regions.
+    shares: dict[str, float] | None = None
+    damaged_share: float | None = None
+    pixels: dict[str, dict[str, int]] | None = None  # by marked class, then by answer
 
     @property
     def error(self) -> float:
@@ -47,6 +52,7 @@ class Figures(BaseModel):
     recall: float | None = None
     f1: float | None = None
     confusion: dict[str, dict[str, int]] | None = Field(None, description="By label, then by answer.")
+    pixels: PixelFigures | None = None  # only for a model that learned from regions
     rmse: float | None = None
     mae: float | None = None
     bias: float | None = None  # predicted minus measured
@@ -102,6 +108,7 @@ def figures(results: Sequence[CaseResult], classes: Sequence[str], guess: str | 
         for label, value in zip(labels, values, strict=True):
             confusion[str(label)][str(value)] += 1
         extras["confusion"] = confusion
+        extras["pixels"] = pixel_figures(result.pixels for result in results if result.pixels)
     elif inside := [r.interval[0] <= float(r.label) <= r.interval[1] for r in results if r.interval]:
         extras["coverage"] = np.mean(inside)
     return Figures.model_validate(

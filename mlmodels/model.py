@@ -71,6 +71,11 @@ class Model(ABC):
         """Called once for all folds, so it must learn nothing from the data."""
 
     @classmethod
+    def can_validate(cls, rest: Inputs) -> bool:
+        """Whether a fold leaves enough to learn from. If one does not, there is no validation."""
+        return True
+
+    @classmethod
     @abstractmethod
     def fit(cls, lesson: Lesson) -> tuple[Any, Domain]:
         """The predictor, with its `config` and `findings`, and the fruit that it knows."""
@@ -78,6 +83,10 @@ class Model(ABC):
     @abstractmethod
     def outputs_for(self, inputs: Inputs) -> Floats:
         """For each observation: its number (row,) or its probabilities (row, class)."""
+
+    def settled(self, validation: list[CaseResult]) -> tuple[Self, list[CaseResult]]:
+        """The final fit with what it learns from the validation answers, and those answers in that light."""
+        return self, validation
 
     @abstractmethod
     def finished(self, known: Inputs) -> Self:

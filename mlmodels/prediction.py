@@ -29,6 +29,14 @@ class Look:
     heat: NDArray[np.float32] | None  # the size of the box; higher is hotter, and NaN is off the fruit
     view: str | None = None
     details: Mapping[str, Any] = field(default_factory=dict)  # more fields for its heat map's JSON
+    classes: NDArray[np.int8] | None = None  # a class map the size of the box; -1 is off the fruit
+
+    @property
+    def drawn(self) -> NDArray[np.float32] | None:
+        """What its pictures show."""
+        if self.classes is None:
+            return self.heat
+        return np.where(self.classes < 0, np.float32(np.nan), self.classes)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -88,7 +96,7 @@ class Prediction:
         pictures, heatmaps = HeatPictures(scan, self._legend()), []
         for result in self.results:
             [look], caption = result.looks, f"#{result.position}: {self._caption(result)}"
-            pictures.add(look.fruit, caption, look.heat)
+            pictures.add(look.fruit, caption, look.drawn)
             heatmaps.append(self._heatmap(look, pictures, f"fruit-{result.position}", caption, save))
         return save("overlay.png", pictures.overlay()), heatmaps
 
@@ -99,34 +107,43 @@ class Prediction:
             pictures = HeatPictures(look.scan, legend)
             caption = " · ".join(filter(None, [look.view or f"view {number}", mixed and _modality(look)]))
             heatmaps += self._heatmap(look, pictures, f"view-{number}", caption, save)
-            tiles.append((_modality(look), pictures.tile(look.fruit, caption, look.heat)))
+            tiles.append((_modality(look), pictures.tile(look.fruit, caption, look.drawn)))
         return save("overlay.png", contact_sheet(tiles, self._caption(result), legend)), heatmaps
 
     def _heatmap(
         self, look: Look, pictures: HeatPictures, name: str, caption: str, save: Save
     ) -> list[dict[str, Any]]:
-        if look.heat is None or pictures.legend is None:
+        if (drawn := look.drawn) is None or pictures.legend is None:
             return []
-        name, values = f"{name}-{self.heatmap}", io.BytesIO()
-        np.save(values, look.heat)
+        name, class_map = f"{name}-{self.heatmap}", {}
+        if look.classes is not None:
+            class_map = {
+                "classes": self.manifest.classes,
+                "class_map": save(f"{name}-classes.npy", _npy(look.classes)),
+            }
         return [
             {
                 "kind": self.heatmap,
                 "modality": _modality(look),
                 "view": look.view,
                 "box": _box(look.fruit),
-                "found_nothing": pictures.legend.finds_nothing(look.heat),
+                "found_nothing": pictures.legend.finds_nothing(drawn),
                 **look.details,
-                "image": save(f"{name}.png", pictures.close_up(look.fruit, caption, look.heat)),
-                "values": save(f"{name}.npy", values.getvalue()),
+                "image": save(f"{name}.png", pictures.close_up(look.fruit, caption, drawn)),
+                "values": save(f"{name}.npy", _npy(look.heat)),
+                **class_map,
             }
         ]
 
     def _caption(self, result: Result) -> str:
         answer = self.manifest.caption(result.value, result.probabilities)
+        if (damaged := result.details.get("damaged_share")) is not None:
+            answer = f"{result.value}, {damaged:.1%} damaged"
         return f"{'' if result.in_domain else '(?) '}{answer}"
 
     def _legend(self) -> Legend | None:
+        if self.heatmap == "class_map" and self.results:
+            return Legend.of_classes(self.manifest)
         return Legend.of(self.manifest, self.heatmap) if self.heatmap and self.results else None
 
 
@@ -137,6 +154,11 @@ def strangers(results: Sequence[Result]) -> list[Check]:
         "their answers. Check the crop, the camera and the references."
     )
     return [Check("out_of_domain", detail)] if count else []
+
+
+def _npy(array: Any) -> bytes:
+    np.save(written := io.BytesIO(), array)
+    return written.getvalue()
 
 
 def _box(fruit: Fruit) -> dict[str, int]:

@@ -34,6 +34,9 @@ def train(
     inputs = recipe.read(part(progress, 0, 0.1))
     sides = np.array([training_set.sides[case.sample] for case in inputs.cases])
     folds = sorted({str(side) for side in sides} - {"train", "test"}, key=lambda fold: (len(fold), fold))
+    family = family_of(recipe.method, recipe.options)
+    if not all(family.can_validate(inputs[(sides != fold) & (sides != "test")]) for fold in folds):
+        folds, sides = [], np.where(sides == "test", sides, "train")
     steps = np.linspace(0.1, 0.95, len(folds) + 2)
 
     def step(number: int, name: str) -> Progress:
@@ -55,12 +58,12 @@ def train(
     model = recipe.fit(known, step(len(folds), "Final fit"))
     fit_seconds = time.perf_counter() - started
     progress(0.95, "Writing the report")
-    results = with_crossed_intervals(validation)
+    model, results = model.settled(with_crossed_intervals(validation))
     model = model.amended(interval_half_width=half_width(results)).finished(known)
     asked = time.perf_counter()
     seen = model.score(known, "train")
     predict_seconds = (time.perf_counter() - asked) / len(known)
-    results += [result for result in seen if training_set.sides[result.sample] == "train"]
+    results += [result for result, side in zip(seen, sides[sides != "test"], strict=True) if side == "train"]
     if tested:
         results += model.score(tested, "test")
 
@@ -129,7 +132,8 @@ class _Recipe:
         _, sound = self._classes(self.training_set.cases)
         cases = joined(self.training_set.cases, self.method, self.options, has_sound_class=sound is not None)
         family = family_of(self.method, self.options)
-        return family.read(cases, self.method, self.options, self.accepts, progress)
+        options = self.options.model_copy(update={"sound_class": sound})
+        return family.read(cases, self.method, options, self.accepts, progress)
 
     def fit(self, inputs: Inputs, progress: Progress, watched: Inputs | None = None) -> Model:
         target, labels = self.training_set.target, [case.label for case in inputs.cases]

@@ -77,7 +77,7 @@ def _foreground(scan: Scan, allowed: Mask) -> Mask:
     if method == "auto":
         return foreground(planes, allowed, is_reflectance=scan.units == "reflectance")
     if method == "adaptive_red":
-        red = draw_sketch(scan.calibration.correction, colour_bands(scan.cube)[:1])
+        red = draw_sketch(scan.calibration.correction, colour_bands(scan.bands, scan.wavelengths_nm)[:1])
         return thresholds.adaptive(red.planes[0])
     return _ON_GREY[method](planes.mean(axis=0))
 

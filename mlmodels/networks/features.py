@@ -1,13 +1,13 @@
 """From each pixel's spectrum to the channels that a network sees."""
 
 import numpy as np
-import scipy.linalg
 import torch
 from numpy.typing import NDArray
 from scipy import ndimage
 from torch import Tensor, nn
 from torch.nn import functional
 
+from mlmodels.chemometrics.mnf import mnf
 from mlmodels.chemometrics.operators import savitzky_golay_matrix
 from mlmodels.device import device_of
 from mlmodels.framing import Square, Squares
@@ -16,7 +16,6 @@ _TINY = 1e-12
 _DERIVATIVE_WINDOW = 11
 _BANDS_AT_ONCE = 16
 _FITTING_PIXELS = 40_000
-_NOISE_FLOOR = 1e-4  # of the mean noise, so that a band that never varies is not blown up
 _MOST_DEVIATIONS = 10.0  # one odd pixel must not decide a fruit
 _MOST_BLEMISH = 0.2  # or glints would set the channel's scale
 
@@ -80,7 +79,7 @@ class PixelFeatures(nn.Module):
         random = np.random.default_rng(seed)
         spectra, neighbours, aside = self._sample(squares, _FITTING_PIXELS, random)
         if self.components:
-            self.projection.copy_(_mnf(spectra, spectra - neighbours, self.components))
+            self.projection.copy_(mnf(spectra, spectra - neighbours, self.components))
         spread = self._channels(spectra, aside).std(0, correction=0)
         spectra, _, aside = self._sample(usual, _FITTING_PIXELS // 5, random)
         self.mean.copy_(self._channels(spectra, aside).median(0).values)
@@ -129,15 +128,3 @@ def _blemish(level: NDArray[np.float32], inside: NDArray[np.bool_]) -> NDArray[n
     shapes = np.column_stack([*dome, np.exp(-32 * depth), np.exp(-11 * depth)])  # the last two are the rim
     unexplained = level - shapes @ np.linalg.lstsq(shapes, level)[0]
     return np.clip(unexplained / (np.abs(level).mean() + _TINY), -_MOST_BLEMISH, _MOST_BLEMISH)
-
-
-def _mnf(spectra: Tensor, differences: Tensor, count: int) -> Tensor:
-    """The directions with most signal for their noise, where noise is what neighbours do not share."""
-    centred = spectra - spectra.mean(0)
-    signal, noise = ((rows.T @ rows).double().cpu().numpy() / len(rows) for rows in (centred, differences))
-    floor = _NOISE_FLOOR * np.trace(noise) / len(noise) + 1e-6 * (np.trace(noise) + np.trace(signal)) + _TINY
-    last = len(noise) - 1
-    _, directions = scipy.linalg.eigh(
-        signal, (noise + floor * np.eye(len(noise))) / 2, subset_by_index=(last - count + 1, last)
-    )
-    return torch.from_numpy(directions[:, ::-1].copy())

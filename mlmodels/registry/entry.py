@@ -97,9 +97,12 @@ class Method:
             f"{self.name} cannot draw {explain!r}. Set explain to {' or '.join([*self.heatmaps, 'none'])}.",
         )
 
-    def load(self) -> ModuleType:
+    def load(self, options: Options | None = None) -> ModuleType:
         """Imports torch, so the web process never calls it."""
-        return importlib.import_module(self.implementation)
+        alone_in_a_stack = options and self.takes_with(options) != self.takes
+        return importlib.import_module(
+            "mlmodels.methods.stacking" if alone_in_a_stack else self.implementation
+        )
 
 
 def _faults(error: ValueError) -> str:
