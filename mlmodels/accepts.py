@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, Field, model_validator
 
 from datasets.fruit import Units
+from datasets.modality import Modality
 from datasets.problems import Check, InputError
-from mlmodels.cases import Case, Modality
+from mlmodels.cases import Case
 from mlmodels.chemometrics.operators import band_range
 
 Wavelengths = NDArray[np.float64]

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from datasets.fruit import Crop, Fruit, Units
+from datasets.modality import Modality
 from datasets.scans import Scan
 
 TargetKind = Literal["class", "number"]
-Modality = Literal["cube", "rgb", "xray"]
 
 # "test", "train" (always trained on), or a validation fold: "fold-1", "fold-2", ...
 Side = str

@@ -34,6 +34,7 @@ class Manifest(BaseModel):
     classes: list[str]  # in the order of the outputs; empty for a number
     sound_class: str | None = None
     accepts: Accepts
+    most_views: int = Field(1, ge=1, description="The most scans that it saw of one fruit at one timepoint.")
     scan_settings: dict[str, Any]
     metrics: Metrics = Metrics()
     guess: str | float = Field(description="The training set's commonest class, or its mean.")

@@ -16,6 +16,7 @@ from datasets.captures import Capture
 from datasets.checks import Survey, survey
 from datasets.fruit import Fruit
 from datasets.local_captures import find_captures
+from datasets.modality import MODALITY_NAMES
 from datasets.problems import Check, InputError
 from datasets.scan_settings import ScanSettings
 from datasets.scans import Scan, open_scan
@@ -265,6 +266,12 @@ class Model(ABC):
 
     def _survey(self, scan: Scan, fruit: Sequence[Fruit] | None) -> tuple[Survey, Alignment, list[Check]]:
         accepts = self.manifest.accepts
+        if scan.modality != accepts.modality:
+            raise InputError(
+                "wrong_modality",
+                f"{scan.name} reads as {MODALITY_NAMES[scan.modality]} data, but the model takes "
+                f"{MODALITY_NAMES[accepts.modality]}s. Send one of those, or set its modality.",
+            )
         alignment = accepts.align(scan.name, scan.bands, scan.wavelengths_nm)
         accepts.require_units(scan.name, scan.units, " ".join(check.detail for check in scan.checks))
         found = survey(scan, fruit)

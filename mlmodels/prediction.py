@@ -102,12 +102,12 @@ class Prediction:
 
     def _draw_views(self, result: Result, save: Save) -> tuple[str, list[Any]]:
         legend, heatmaps, tiles = self._legend(), [], []
-        mixed = len({_modality(look) for look in result.looks}) > 1
+        mixed = len({look.scan.modality for look in result.looks}) > 1
         for number, look in enumerate(result.looks, 1):
             pictures = HeatPictures(look.scan, legend)
-            caption = " · ".join(filter(None, [look.view or f"view {number}", mixed and _modality(look)]))
+            caption = " · ".join(filter(None, [look.view or f"view {number}", mixed and look.scan.modality]))
             heatmaps += self._heatmap(look, pictures, f"view-{number}", caption, save)
-            tiles.append((_modality(look), pictures.tile(look.fruit, caption, look.drawn)))
+            tiles.append((look.scan.modality, pictures.tile(look.fruit, caption, look.drawn)))
         return save("overlay.png", contact_sheet(tiles, self._caption(result), legend)), heatmaps
 
     def _heatmap(
@@ -124,7 +124,7 @@ class Prediction:
         return [
             {
                 "kind": self.heatmap,
-                "modality": _modality(look),
+                "modality": look.scan.modality,
                 "view": look.view,
                 "box": _box(look.fruit),
                 "found_nothing": pictures.legend.finds_nothing(drawn),
@@ -163,7 +163,3 @@ def _npy(array: Any) -> bytes:
 
 def _box(fruit: Fruit) -> dict[str, int]:
     return {side: int(size) for side, size in asdict(fruit.box).items()}
-
-
-def _modality(look: Look) -> str:
-    return getattr(look.scan, "modality", "cube")

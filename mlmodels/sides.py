@@ -38,6 +38,14 @@ def _join(group: Sequence[Case]) -> Case:
     return replace(group[0], observations=observations, attributes=shared)
 
 
+def most_views(cases: Sequence[Case]) -> int:
+    views = defaultdict(set)
+    for case in cases:
+        for seen in case.observations:
+            views[case.sample, seen.timepoint].add((seen.view, seen.modality))
+    return max(map(len, views.values()))
+
+
 def merged(outputs: NDArray[np.float64], sound: int | None) -> NDArray[np.float64]:
     """One output from each view's: a defect in any view counts, and all else averages."""
     return np.asarray(

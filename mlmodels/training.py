@@ -20,7 +20,7 @@ from mlmodels.map_measures import measure_maps
 from mlmodels.model import Model, family_of
 from mlmodels.registry import Method, Options, method_named
 from mlmodels.report import Report
-from mlmodels.sides import joined
+from mlmodels.sides import joined, most_views
 from mlmodels.sound_class import sound_class
 from mlmodels.split_rule import SplitRule, require_trainable
 
@@ -167,6 +167,7 @@ class _Recipe:
             classes=classes,
             sound_class=sound,
             accepts=self.accepts,
+            most_views=most_views(inputs.cases),
             scan_settings=dict(self.training_set.scan_settings),
             guess=statistics.mode(sorted(map(str, labels)))
             if classes

@@ -13,8 +13,9 @@ from rest_framework.response import Response
 from inspection.access import model_for, row_for
 from inspection.api.base import ApiView
 from inspection.api.captures import CaptureFields, sent_in
-from inspection.api.fields import SLOW_FIELDS, CheckSerializer, SlowOutput
+from inspection.api.fields import SLOW_FIELDS, CheckSerializer, Files, SlowOutput
 from inspection.api.observations import BoxSerializer
+from inspection.api.scans import CodesField
 from inspection.models import Prediction, Scan
 from inspection.services import predictions
 
@@ -23,6 +24,13 @@ _TABLE_OPTIONS = ("sheet", "encoding")
 
 class NewPrediction(CaptureFields):
     scan = serializers.IntegerField(required=False, help_text="The id of a stored scan, in place of files.")
+    rgb = Files(help_text="One fruit's colour photos, whatever they are called.")
+    xray = Files(help_text="Its X-rays.")
+    views = CodesField(
+        default=list,
+        help_text="For one fruit's several scans: their views, comma-separated, in the order sent. With `rgb` "
+        "and `xray`, one list serves both. By default they are read from the names.",
+    )
     explain = serializers.CharField(
         default="", help_text="`none`, or one of the method's heat maps. By default, the method's own."
     )
@@ -35,6 +43,7 @@ class HeatmapSerializer(serializers.Serializer[Any]):
     kind = serializers.CharField()
     modality = serializers.CharField()
     view = serializers.CharField(allow_null=True)
+    box = BoxSerializer(required=False, help_text="Where the fruit lies in this view.")
     image = serializers.URLField(help_text="A PNG over the fruit, with a colour bar.")
     values = serializers.URLField(help_text="A float32 .npy, the size of the box. NaN is outside the fruit.")
 
@@ -92,12 +101,14 @@ class Predictions(ApiView):
 
     @extend_schema(request=NewPrediction, responses={201: AnswerSerializer, 202: AnswerSerializer})
     def post(self, request: Request, ref: str) -> Response:
-        """A capture, a spectra table or a stored scan. Waits 60 s unless told otherwise."""
+        """A capture, one fruit's several views, a spectra table or a stored scan. Waits 60 s unless told otherwise."""
         model, given = model_for(self.user, ref), self.parsed(NewPrediction)
         prediction = predictions.predict(
             model=model,
             sent=sent_in(given, self.user),
             scan=row_for(self.user, Scan.objects.all(), given["scan"]) if "scan" in given else None,
+            photos={"rgb": given["rgb"], "xray": given["xray"]},
+            views=given["views"],
             explain=given["explain"].lower(),
             keep_input=given["keep_input"],
             table_options={option: given[option] for option in _TABLE_OPTIONS if option in given},

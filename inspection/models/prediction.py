@@ -11,6 +11,7 @@ class Prediction(Authored):
     model = models.ForeignKey("Model", models.CASCADE, related_name="predictions")
     input_name = models.TextField()
     files = models.ForeignKey("FileSet", models.PROTECT, null=True, related_name="+")
+    captures = models.JSONField(default=list)  # the name, view and modality of each in `files`
     scan = models.ForeignKey("Scan", models.SET_NULL, null=True, related_name="predictions")
     explain = models.CharField(max_length=16, blank=True)  # blank for the method's own map
     keep_input = models.BooleanField(default=True)

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 
 from datasets.captures import CaptureGroup
+from datasets.code_families import read_code
 from datasets.modality import modality_spelled
 from datasets.name_pattern import OWN_FIELDS, pattern_fields
-from inspection.services.lookalikes import read_code
 
 DEFAULT_ATTRIBUTE = "class"
 _MOST_CLASSES = 100

@@ -1,7 +1,7 @@
 """Asking a model for its answer, and reading the pictures that came with it."""
 
 import zipfile
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -14,11 +14,13 @@ from inspection.errors import Conflict, NotFound
 from inspection.models import Model, Prediction, Scan
 from inspection.models.job import UNFINISHED
 from inspection.services import disk, jobs
-from inspection.services.file_sets import FilesByRole, hashed_files, keep_files, remove_files, roles_of
+from inspection.services.file_sets import FilesByRole, hashed_files, keep_files, remove_files
 from inspection.services.intake import Sent, unpacked
+from inspection.services.prediction_inputs import Photos, as_stored, sent_views
 from inspection.services.training import require_finished
 from mlmodels.registry import method_named
 
+_Input = tuple[str, list[dict[str, Any]], FilesByRole]  # its name, its captures and its files
 _INPUT_NOT_KEPT = {
     "code": "input_not_kept",
     "detail": "The server's disk is low, so the input was not kept. Keep your own copy if you need it.",
@@ -31,6 +33,8 @@ def predict(
     sent: Sent,
     user: User,
     scan: Scan | None = None,
+    photos: Photos | None = None,
+    views: Sequence[str] = (),
     explain: str = "",
     keep_input: bool = True,
     table_options: Mapping[str, object] | None = None,
@@ -38,11 +42,15 @@ def predict(
     require_finished(model)
     method_named(model.method).choose_heatmap(explain or None)
     with unpacked(sent) as opened:
-        name, files = _stored_input(scan, opened) if scan else _sent_input(opened)
+        if scan:
+            name, captures, files = _stored_input(scan, opened, photos or {})
+        else:
+            name, captures, files = _sent_input(model, opened, photos or {}, views)
         disk_is_low = keep_input and bool(files) and disk.is_low()
         with transaction.atomic():
             return model.predictions.create(
                 input_name=name,
+                captures=captures,
                 files=keep_files(files) if files else None,
                 scan=scan,
                 explain=explain,
@@ -55,19 +63,20 @@ def predict(
             )
 
 
-def _stored_input(scan: Scan, sent: Sent) -> tuple[str, FilesByRole]:
-    if sent.files or sent.has_references:
+def _stored_input(scan: Scan, sent: Sent, photos: Photos) -> _Input:
+    if sent.files or sent.has_references or any(photos.values()):
         raise InputError("ambiguous_files", "Send either files, or the id of a stored scan.")
     if scan.calibration_id is None:
         raise Conflict("scan_not_ready", f"{scan.name} has not been read yet. Wait until its status is done.")
-    return scan.name, {}
+    return scan.name, [], {}
 
 
-def _sent_input(sent: Sent) -> tuple[str, FilesByRole]:
+def _sent_input(model: Model, sent: Sent, photos: Photos, names: Sequence[str]) -> _Input:
     if sent.files and is_table([file.name for file in sent.files]):
-        return sent.files[0].name, {"table": hashed_files(sent.files)}
-    capture = sent.capture()
-    return capture.name, roles_of(capture)
+        return sent.files[0].name, [], {"table": hashed_files(sent.files)}
+    views = sent_views(model, sent, photos, names)
+    more = f" and {len(views) - 1} more" if len(views) > 1 else ""
+    return views[0][1].name + more, *as_stored(views)
 
 
 def answer_of(prediction: Prediction, address: Callable[[str], str]) -> dict[str, Any]:

@@ -8,8 +8,9 @@ from typing import Any, ClassVar, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
+from datasets.modality import Modality
 from datasets.problems import InputError
-from mlmodels.cases import Modality, TargetKind
+from mlmodels.cases import TargetKind
 from mlmodels.registry.spellings import choices_of, respelled
 
 Takes = Literal["spectra", "crops", "pixels", "views"]  # each has its module in mlmodels.families

@@ -6,15 +6,15 @@ from collections.abc import Sequence
 from typing import Any
 
 from datasets.problems import InputError
-from datasets.scans import open_scan
 from datasets.tables import read_spectra
 from inspection import store
 from inspection.errors import NotFound
 from inspection.models import Prediction
-from inspection.services.file_sets import capture_of, files_of
-from inspection.services.pixels import open_calibrated
+from inspection.services.file_sets import files_of
+from inspection.services.prediction_inputs import kept_views
 from inspection.services.predictions import forget_input
 from workers.running_job import RunningJob
+from workers.stored_scans import predict_stored
 from workers.warm import loaded
 
 
@@ -49,15 +49,13 @@ def _answer(row: Prediction, pictures: zipfile.ZipFile, table_options: dict[str,
         table = read_spectra(files["table"], **table_options)
         prediction, codes = model.predict_spectra(table.spectra, table.wavelengths_nm), table.samples
     elif files:
-        prediction = model.predict(
-            open_scan(capture_of(row.input_name, files), model.scan_settings), explain=explain
-        )
+        views = kept_views(row)
+        if len(views) == 1:
+            prediction = model.predict(views[0][1], explain=explain)
+        else:
+            prediction = model.predict_views(views, explain=explain)
     elif row.scan and row.scan.calibration:
-        seen = list(row.scan.observations.current().select_related("sample").order_by("position"))
-        prediction = model.predict(
-            open_calibrated(row.scan.calibration), explain=explain, fruit=[one.fruit() for one in seen]
-        )
-        codes = [one.sample.code if one.sample else None for one in seen]
+        prediction, codes = predict_stored(model, row.scan, explain)
     else:
         raise NotFound(f"{row.input_name} was deleted before it was predicted.")
     return prediction.export(save, codes)

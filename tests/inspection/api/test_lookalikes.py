@@ -1,6 +1,6 @@
 import pytest
 
-from inspection.services.lookalikes import families
+from datasets.code_families import families
 from tests.inspection.sheets import ROOT, imported, listed
 from tests.inspection.trays import contents, uploaded
 

@@ -1,0 +1,102 @@
+"""Which captures show the same fruit, and from which side, going by their names."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from datasets.captures import Capture
+from datasets.code_families import families, read_code
+from datasets.modality import modality_spelled
+from datasets.name_pattern import read_name
+from datasets.problems import InputError
+from datasets.views import view_key
+
+MOST_VIEWS = 72
+
+
+@dataclass(frozen=True)
+class Place:
+    fruit: tuple[str, ...]  # its code, and all else that tells it from another fruit or day
+    view: str
+    is_stated: bool  # by the name pattern, and not guessed
+
+
+def places_of(names: Sequence[str], pattern: str | None) -> list[Place]:
+    codes = [_without_modality(PurePosixPath(name).name) for name in names]
+    guessed = {reading.code: reading for family in families(set(codes)) for reading in family}
+    places = []
+    for name, code in zip(names, codes, strict=True):
+        if (fields := pattern and read_name(pattern, name)) and "sample" in fields:
+            rest = [value for field, value in fields.items() if field not in ("view", "modality")]
+            places.append(Place(tuple(map(str.casefold, rest)), fields.get("view", ""), True))
+        else:
+            reading = guessed.get(code) or read_code(code)
+            places.append(Place((reading.stem.casefold(), reading.timepoint.casefold()), reading.view, False))
+    return places
+
+
+def by_fruit(names: Sequence[str], pattern: str | None) -> list[list[int]]:
+    """The captures of a folder, by index, in one group for each fruit that the pattern names."""
+    groups: dict[object, list[int]] = defaultdict(list)
+    for index, place in enumerate(places_of(names, pattern)):
+        groups[place.fruit if place.is_stated else index].append(index)
+    return list(groups.values())
+
+
+def views_of_one_fruit(
+    captures: Sequence[Capture], pattern: str | None, *, given: Sequence[str] = (), most_unnamed: int = 1
+) -> list[tuple[str, Capture]]:
+    """Each capture with its view, in order. `given` names the views, and so says that they are one fruit's.
+
+    Up to `most_unnamed` captures are taken for one fruit even where their names do not show it.
+    """
+    places = places_of([capture.name for capture in captures], pattern)
+    if len(captures) > MOST_VIEWS:
+        raise InputError(
+            "too_many_views", f"{len(captures)} scans came, and one fruit may have {MOST_VIEWS}."
+        )
+    if given and len(given) != len(captures):
+        raise InputError(
+            "bad_views",
+            f"{len(given)} views are named for {len(captures)} scans. Name one for each, in order.",
+        )
+    stated = {place.fruit for place in places if place.is_stated}
+    is_one = len({place.fruit for place in places}) == 1 or given or len(captures) <= most_unnamed
+    if len(stated) > 1 or not is_one:
+        listed = ", ".join(capture.name for capture in captures[:5])
+        raise InputError(
+            "several_captures",
+            f"These {len(captures)} scans ({listed}) seem to be of different fruit or days. Send one fruit at "
+            "a time. If they are one fruit's sides, name them in `views`; if some are references, send those "
+            "as white and dark.",
+        )
+    views = list(given) or [place.view for place in places]
+    if len(captures) > 1 and not all(views) and not stated:
+        views = _numbered(captures)
+    return sorted(zip(views, captures, strict=True), key=lambda pair: (view_key(pair[0]), pair[1].name))
+
+
+def _numbered(captures: Sequence[Capture]) -> list[str]:
+    """1, 2, ... by name within each modality, so that a photo pairs with its X-ray."""
+    kinds = [capture.modality or _modality_word(capture.name) for capture in captures]
+    keys = [(view_key(capture.name), index) for index, capture in enumerate(captures)]
+    return [
+        str(sum(other <= key for other, its in zip(keys, kinds, strict=True) if its == kind))
+        for key, kind in zip(keys, kinds, strict=True)
+    ]
+
+
+def _modality_word(name: str) -> str | None:
+    return next(filter(None, map(modality_spelled, _words(name))), None)
+
+
+def _without_modality(name: str) -> str:
+    words = _words(name)
+    kept = [word for word in words if len(word) < 3 or not modality_spelled(word)]
+    return name if len(kept) == len(words) else "_".join(kept)
+
+
+def _words(name: str) -> list[str]:
+    return re.split(r"[\s_/-]+", re.sub(r"(?i)x[ _-]ray", "xray", name))
