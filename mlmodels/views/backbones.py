@@ -7,11 +7,12 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 _IMAGENET = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 _HALVES = (0.5, 0.5, 0.5), (0.5, 0.5, 0.5)
 _POOL = partial(nn.AdaptiveAvgPool2d, 1)
-STUDY_FEATURES = 1000
+_MEAN_AND_PEAK = functional.adaptive_avg_pool2d, functional.adaptive_max_pool2d
 
 
 @dataclass(frozen=True)
@@ -30,9 +31,16 @@ def _resnet(net: Any) -> list[list[nn.Module]]:
 
 
 def _mobilenet(net: Any) -> list[list[nn.Module]]:
-    blocks = list(net.blocks)
-    first, last = [net.conv_stem, net.bn1, *blocks[:2]], [*blocks[5:], net.conv_head, net.bn2]
-    return [first, blocks[2:3], blocks[3:5], last, [_POOL(), nn.Flatten(), net.classifier]]
+    """Cut just after an expansion, since the narrow layers between its blocks say little until expanded."""
+    stages: list[list[nn.Module]] = [[net.conv_stem, net.bn1]]
+    for number, (first, *rest) in enumerate(net.blocks):
+        if number in (2, 3, 5):  # these halve the maps, and so have no shortcut
+            stages[-1] += [first.conv_pw, first.bn1]
+            stages.append([first.conv_dw, first.bn2, first.conv_pwl, first.bn3, *rest])
+        else:
+            stages[-1] += [first, *rest]
+    stages[-1] += [net.conv_head, net.bn2]
+    return [*stages, [_POOL(), nn.Flatten(), net.classifier]]
 
 
 def _googlenet(net: Any) -> list[list[nn.Module]]:
@@ -48,7 +56,7 @@ def _squeezenet(net: Any) -> list[list[nn.Module]]:
 
 DESIGNS = {
     "resnet18": Design("ResNet18", "timm", "resnet18.a1_in1k", _resnet, (64, 128, 256)),
-    "mobilenetv2": Design("MobileNetV2", "timm", "mobilenetv2_100.ra_in1k", _mobilenet, (24, 32, 96)),
+    "mobilenetv2": Design("MobileNetV2", "timm", "mobilenetv2_100.ra_in1k", _mobilenet, (144, 192, 576)),
     "googlenet": Design("GoogLeNet", "torchvision", "googlenet", _googlenet, (192, 480, 832), _HALVES),
     "squeezenet": Design("SqueezeNet", "torchvision", "squeezenet1_1", _squeezenet, (128, 256, 384)),
 }
@@ -69,7 +77,7 @@ def stock_network(name: str) -> nn.Module:
 
 
 class Backbone(nn.Module):
-    """Pictures (picture, 3 for each modality, side, side), from 0 to 1, to feature maps.
+    """Pictures (picture, 3 for each modality, side, side), from 0 to 1, to features.
 
     `whole` keeps the last stage and the classifier, for the study's 1,000 features.
     """
@@ -83,6 +91,7 @@ class Backbone(nn.Module):
         *stages, classifier = (nn.Sequential(*layers) for layers in design.cut(stock))
         self.stages = nn.ModuleList(stages if whole else stages[:3])
         self.classifier = classifier if whole else None
+        self.width = 1000 if whole else 2 * sum(design.channels)
         for buffer, values in zip(("mean", "spread"), design.levels, strict=True):
             self.register_buffer(buffer, torch.tensor(values * modalities)[:, None, None])
         # Each modality starts from an equal share of the RGB weights, which keeps the activations' scale.
@@ -90,9 +99,18 @@ class Backbone(nn.Module):
         first.weight = nn.Parameter(first.weight.detach().repeat(1, modalities, 1, 1) / modalities)
         first.in_channels = 3 * modalities
 
-    def forward(self, pictures: Tensor) -> list[Tensor]:
-        """The maps that features are pooled from: the last stage's, or those of the first three."""
+    def forward(self, pictures: Tensor) -> Tensor:
+        return self.pooled(self.maps(pictures))
+
+    def maps(self, pictures: Tensor) -> list[Tensor]:
+        """Those that features are pooled from: the last stage's, or those of the first three."""
         maps = [(pictures - self.mean) / self.spread]
         for stage in self.stages:
             maps.append(stage(maps[-1]))
         return maps[-1:] if self.classifier else maps[1:]
+
+    def pooled(self, maps: list[Tensor]) -> Tensor:
+        """A peak lets one small spot count, where a mean would drown it."""
+        if self.classifier:
+            return self.classifier(maps[0])
+        return torch.cat([pool(one, 1) for pool in _MEAN_AND_PEAK for one in maps], 1).flatten(1)

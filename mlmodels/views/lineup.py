@@ -1,0 +1,136 @@
+"""Puts one fruit's pictures in order, pairs them by view, and says what is missing."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from datasets.fruit import Fruit
+from datasets.modality import MODALITY_NAMES, Modality
+from datasets.problems import Check, InputError
+from datasets.scans import Scan
+from datasets.views import ordered_views, view_key
+from mlmodels.accepts import Accepts
+from mlmodels.cases import Case
+from mlmodels.registry.photos import MOST_PICTURES
+from mlmodels.views.framing import Square, square_of
+
+Squares = list[list[Square | None]]  # view, modality
+
+
+@dataclass(frozen=True, eq=False)
+class Shot:
+    scan: Scan
+    fruit: Fruit
+    view: str
+
+
+@dataclass(frozen=True, eq=False)
+class Lineup:
+    shots: Sequence[Shot]
+    places: list[list[int | None]]  # view, modality: into `shots`
+
+    @classmethod
+    def of(cls, shots: Sequence[Shot], modalities: Sequence[Modality], *, paired: bool) -> "Lineup":
+        """With `paired`, a view that lacks one modality is left out whole."""
+        require_few_enough(len(shots))
+        views: dict[tuple[object, int], list[int | None]] = {}
+        for column, modality in enumerate(modalities):
+            own = [index for index, shot in enumerate(shots) if shot.scan.modality == modality]
+            if not own:
+                raise _missing_modality(shots, modalities, modality)
+            repeats = Counter[object]()
+            for index in sorted(own, key=lambda index: view_key(shots[index].scan.name)):
+                key = view_key(shots[index].view)
+                views.setdefault((key, repeats[key]), [None] * len(modalities))[column] = index
+                repeats[key] += 1
+        places = [views[key] for key in sorted(views) if not (paired and None in views[key])]
+        if not places:
+            raise InputError(
+                "unpaired_views",
+                "Image fusion lays each photo over the X-ray of the same view, but no view has both. Give "
+                "the two pictures of a pair the same view, or train with feature fusion.",
+            )
+        return cls(shots, places)
+
+    def used(self) -> Iterator[tuple[int, int, Shot]]:
+        """Each picture that is read, after its place among the views and among the modalities."""
+        for column in range(len(self.places[0])):
+            for row, pair in enumerate(self.places):
+                if (index := pair[column]) is not None:
+                    yield row, column, self.shots[index]
+
+    def squares(self, side: int) -> Squares:
+        squares: Squares = [[None] * len(pair) for pair in self.places]
+        for row, column, shot in self.used():
+            squares[row][column] = square_of(shot.scan, shot.fruit, side)
+        return squares
+
+    def missing(self, accepts: Accepts) -> list[dict[str, str | None]]:
+        """The model's usual views that are not here. A view is null where the names do not say which."""
+        missing: list[dict[str, str | None]] = []
+        usual = Counter(map(view_key, accepts.views))
+        for modality in accepts.modalities:
+            given = Counter(view_key(shot.view) for *_, shot in self.used() if shot.scan.modality == modality)
+            if given - usual:
+                names = [""] * (usual.total() - given.total())
+            else:
+                spelled = {view_key(view): view for view in accepts.views}
+                names = [spelled[key] for key in (usual - given).elements()]
+            missing += [{"view": name or None, "modality": modality} for name in names]
+        return missing
+
+    def warnings(self, accepts: Accepts) -> list[Check]:
+        warnings, used = [], [shot for *_, shot in self.used()]
+        if missing := self.missing(accepts):
+            named = [
+                f"the {MODALITY_NAMES[str(one['modality'])]} of view {one['view']}"
+                if one["view"]
+                else f"one {MODALITY_NAMES[str(one['modality'])]}"
+                for one in missing
+            ]
+            detail = (
+                f"The answer rests on {len(used)} of the usual {len(used) + len(missing)} pictures, without "
+                f"{_some(named)}. A defect that shows only there is missed."
+            )
+            warnings.append(Check("missing_view", detail))
+        if unused := [shot.scan.name for shot in self.shots if shot not in used]:
+            detail = f"The model takes {accepts}, and so had no use for {_some(unused)}."
+            warnings.append(Check("unused_view", detail))
+        return warnings
+
+
+def require_few_enough(pictures: int) -> None:
+    if pictures > MOST_PICTURES:
+        raise InputError(
+            "too_many_views",
+            f"One fruit has {pictures:,} pictures, and the limit is {MOST_PICTURES}. Check that they all show "
+            "the same fruit at the same time.",
+        )
+
+
+def usual_views(cases: Sequence[Case], modalities: Sequence[Modality]) -> list[str]:
+    """The commonest set of views, in order. Where that is one view, any will do, and it has no name."""
+    sets = Counter(
+        tuple(sorted(view_key(seen.view) for seen in case.observations if seen.modality == modality))
+        for case in cases
+        for modality in modalities
+    )
+    del sets[()]
+    keys = max(sets, key=lambda keys: (sets[keys], len(keys)))
+    names = ordered_views({seen.view for case in cases for seen in case.observations})
+    spelled = {view_key(name): name for name in names}
+    return [spelled[key] for key in keys] if len(keys) > 1 else [""]
+
+
+def _missing_modality(shots: Sequence[Shot], modalities: Sequence[Modality], lacking: Modality) -> InputError:
+    kinds = sorted({MODALITY_NAMES[shot.scan.modality] for shot in shots})
+    return InputError(
+        "missing_modality",
+        f"This model needs {' and '.join(f'{MODALITY_NAMES[name]}s' for name in modalities)}, but there is no "
+        f"{MODALITY_NAMES[lacking]}: {_some([shot.scan.name for shot in shots])} came as {' and '.join(kinds)}. "
+        f"Send at least one {MODALITY_NAMES[lacking]}, with the modality {lacking} if it was mistaken.",
+    )
+
+
+def _some(names: Sequence[str]) -> str:
+    return ", ".join(names[:4]) + (f" and {len(names) - 4} more" if len(names) > 4 else "")
