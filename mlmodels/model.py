@@ -22,6 +22,7 @@ from datasets.scan_settings import ScanSettings
 from datasets.scans import Scan, open_scan
 from mlmodels import bundle
 from mlmodels.accepts import Accepts, Alignment, common_ground, within_range
+from mlmodels.arrays import cube_scan, photo_scan
 from mlmodels.bundle_zip import refusing_damage
 from mlmodels.cases import Case, Progress, Side
 from mlmodels.deciding_bands import deciding_bands, no_deciding_bands
@@ -41,7 +42,7 @@ from mlmodels.report import Report
 from mlmodels.sides import defect_lead, merged
 
 Floats = NDArray[np.float64]
-Source = Scan | Capture | Path | str
+Source = Scan | Capture | Path | str | NDArray[Any]
 
 
 def family_of(method: Method, options: Options) -> type["Model"]:
@@ -169,12 +170,14 @@ class Model(ABC):
         explain: str | None = None,
         fruit: Sequence[Fruit] | None = None,
         wavelengths: bool = False,
+        **array: Any,
     ) -> Prediction:
         """One result for each fruit, in reading order. `explain` is a kind of heat map, or "none".
 
         With `wavelengths`, each result's details say which of them decided it.
+        An array may come with `white`, `dark` and `wavelengths_nm`.
         """
-        kind, scan = self.heatmap(explain), self.open(scan)
+        kind, scan = self.heatmap(explain), self.open(scan, **array)
         found, alignment, checks = self._survey(scan, fruit)
 
         def result(index: int) -> Result:
@@ -239,7 +242,12 @@ class Model(ABC):
     def heatmap(self, explain: str | None) -> HeatmapKind | None:
         return self.method.choose_heatmap(explain)
 
-    def open(self, scan: Source) -> Scan:
+    def open(self, scan: Source, **array: Any) -> Scan:
+        if isinstance(scan, np.ndarray):
+            is_cube = self.manifest.accepts.modality == "cube"
+            return (cube_scan if is_cube else photo_scan)(scan, self.scan_settings, **array)
+        if array:
+            raise TypeError(f"{', '.join(array)} can only come with an array.")
         if isinstance(scan, str | Path):
             captures = find_captures([Path(scan)])
             if len(captures) != 1:

@@ -39,13 +39,13 @@ def brixel_crops(header: Path, alignment: Alignment, features: PixelFeatures) ->
     return for_each_fruit(prepared, find_fruit(scan))
 
 
-def baseline_crops(header: Path) -> Crops:
-    """With spectral, scipy and scikit-image, on the whole cube, in reading order."""
+def baseline_fruit(header: Path, low_nm: float, high_nm: float) -> tuple[NDArray[np.float32], list]:
+    """With spectral, scipy and scikit-image: the whole cube's reflectance, and its fruit in reading order."""
     images = [envi.open(header.with_name(prefix + header.name)) for prefix in ("", "WHITEREF_", "DARKREF_")]
     raw, white, dark = (np.asarray(image.load()) for image in images)
     white, dark = white.mean(axis=0), dark.mean(axis=0)
     wavelengths = np.array(images[0].bands.centers)
-    kept = np.flatnonzero((wavelengths >= LOW_NM) & (wavelengths <= HIGH_NM))
+    kept = np.flatnonzero((wavelengths >= low_nm) & (wavelengths <= high_nm))
     reflectance = ((raw - dark) / (white - dark))[..., kept[0] : kept[-1] + 1]
 
     grey = reflectance.mean(axis=2)
@@ -55,11 +55,15 @@ def baseline_crops(header: Path) -> Crops:
     peaks = feature.peak_local_max(distance, min_distance=30, exclude_border=False)
     markers[tuple(peaks.T)] = np.arange(1, len(peaks) + 1)
     regions = regionprops(segmentation.watershed(-distance, markers, mask=mask))
+    return reflectance, sorted(regions, key=lambda one: (one.centroid[0] // 160, one.centroid[1]))
 
+
+def baseline_crops(header: Path) -> Crops:
+    reflectance, regions = baseline_fruit(header, LOW_NM, HIGH_NM)
     derivative = savgol_filter(reflectance, WINDOW, 2, deriv=1, axis=2)
     derivative /= np.linalg.norm(derivative, axis=2, keepdims=True)
     crops = []
-    for region in sorted(regions, key=lambda one: (one.centroid[0] // 160, one.centroid[1])):
+    for region in regions:
         pixels = derivative[region.slice] * region.image[..., None]
         if max(region.image.shape) > SIDE:
             pixels = transform.rescale(pixels, SIDE / max(region.image.shape), channel_axis=2)
