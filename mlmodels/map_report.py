@@ -48,3 +48,15 @@ class MapReport(BaseModel):
     random: Deletion | None = Field(description="What a smooth random map achieves.")
     figures: list[MapFigures] = Field(description="The method's own map first.")
     gallery: list[ShownFruit]
+
+
+def map_columns(maps: MapReport, figures: MapFigures) -> dict[str, float]:
+    """Those figures that could be measured, by title."""
+    found = {
+        "Score left": figures.deletion and figures.deletion.area,
+        "By a random map": maps.random and maps.random.area,
+        "Peak inside": figures.peak_inside,
+        "IoU": figures.iou,
+        "Sound fruit calm": figures.calm,
+    }
+    return {title: value for title, value in found.items() if value is not None}

@@ -5,6 +5,7 @@ from typing import Any
 
 from inspection.pages.schema_form import in_words
 from inspection.services.reports import Miss, StoredReport
+from mlmodels.map_report import MAP_NAMES, map_columns
 from mlmodels.metrics import Figures
 from mlmodels.report import Report, natural_order
 from mlmodels.report_tables import RMSE_NAMES, SHARES, figure_names, figure_text
@@ -70,13 +71,44 @@ def report_context(stored: StoredReport, files: str) -> dict[str, Any]:
             if any(getattr(one, name) is not None for one in parts.values())
         ],
         "answer_plots": [plot for plot in stored.plots if plot.name.startswith(_ANSWER_PLOTS)],
-        "other_plots": [plot for plot in stored.plots if not plot.name.startswith(_ANSWER_PLOTS)],
+        "other_plots": [
+            plot for plot in stored.plots if not plot.name.startswith((*_ANSWER_PLOTS, "deletion"))
+        ],
+        "map_plots": [plot for plot in stored.plots if plot.name == "deletion"],
+        **_maps(report),
         "by_attribute": _by_attribute(report),
         "worst": [(miss, *_miss_in_words(miss, figures.rmse)) for miss in stored.worst()],
         "tables": [(name, _TABLES[name]) for name in stored.tables()],
         "settings": {
             in_words(name): f"{value:.4g}" for name, value in report.findings.get("settings", {}).items()
         },
+    }
+
+
+def map_text(report: Report, title: str, value: float | None) -> str:
+    if title == "IoU" and value is not None:
+        return f"{value:.2f}"
+    is_number = title in ("Score left", "By a random map") and not report.classes
+    return figure_text("bias" if is_number else "accuracy", value, next(iter(report.parts.values())).rmse)
+
+
+def _maps(report: Report) -> dict[str, Any]:
+    if not (maps := report.maps):
+        return {}
+    found = {MAP_NAMES[one.kind]: map_columns(maps, one) for one in maps.figures}
+    titles, rmse = list(next(iter(found.values()))), report.parts[maps.part].rmse
+
+    def text(value: str | float) -> str:
+        return value if isinstance(value, str) else figure_text("bias", value, rmse)
+
+    return {
+        "map_table": {
+            "header": list(found),
+            "rows": [
+                (title, [map_text(report, title, one[title]) for one in found.values()]) for title in titles
+            ],
+        },
+        "gallery": [(fruit, text(fruit.label), text(fruit.value)) for fruit in maps.gallery],
     }
 
 

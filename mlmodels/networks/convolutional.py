@@ -1,6 +1,5 @@
 """A convolutional network that takes bands, or their components, as channels."""
 
-import torch
 from torch import Tensor, nn
 
 from mlmodels.networks.mapped import MappedNetwork
@@ -17,20 +16,19 @@ class Convolutional(MappedNetwork):
         width = options.width
 
         def convolution(inputs: int) -> nn.Module:
+            layer = nn.Conv2d(inputs, width, options.kernel, padding=options.kernel // 2)
             return nn.Sequential(
-                nn.Conv2d(inputs, width, options.kernel, padding=options.kernel // 2), nn.ReLU()
+                layer, nn.BatchNorm2d(width) if options.batch_norm else nn.Identity(), nn.ReLU()
             )
 
         pool = nn.AvgPool2d(options.pool)
         self.body = nn.Sequential(convolution(channels), pool, convolution(width), pool, convolution(width))
         self.attention, self.flat = attention, options.pooling == "flatten"
-        summary = width * ((options.side // options.pool**2) ** 2 if self.flat else 2)
+        summary = width * ((options.side // options.pool**2) ** 2 if self.flat else 1)
         self.head = nn.Sequential(nn.Linear(summary, _DENSE), nn.ReLU(), nn.Linear(_DENSE, outputs))
 
     def maps(self, images: Tensor) -> Tensor:
         return self.attention(self.body(images.permute(0, 3, 1, 2)))
 
     def from_maps(self, maps: Tensor, images: Tensor) -> Tensor:
-        return self.head(
-            maps.flatten(1) if self.flat else torch.cat([maps.mean((2, 3)), maps.amax((2, 3))], 1)
-        )
+        return self.head(maps.flatten(1) if self.flat else (maps.square().mean((2, 3)) + 1e-6).sqrt())

@@ -102,7 +102,7 @@ def lines(
     rows = [
         {"x": at, "y": value, "series": name}
         for name, values in curves.items()
-        for at, value in zip(xs, values, strict=True)
+        for at, value in zip(xs[: len(values)], values, strict=True)
     ]
     colour = series(list(curves), title)
     colour["legend"]["symbolSize"] = 500  # long enough to show the dashes

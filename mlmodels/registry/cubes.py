@@ -65,15 +65,22 @@ class EvidenceOptions(CubeOptions):
 
 
 class CnnOptions(CubeOptions):
-    PAPER = _STUDY | {"width": 16, "kernel": 5, "pool": 3, "pooling": "flatten", "learning_rate": 0.001}
+    PAPER = _STUDY | {
+        "width": 16,
+        "kernel": 5,
+        "pool": 3,
+        "batch_norm": False,
+        "pooling": "flatten",
+        "learning_rate": 0.001,
+    }
 
     learning_rate: Rate = 0.006
-    width: int = Field(16, ge=4, le=128, description="Kernels in each of the three convolutions.")
+    width: int = Field(32, ge=4, le=128, description="Kernels in each of the three convolutions.")
     kernel: int = Field(3, ge=1, le=9, description="The side of a kernel, in pixels. It must be odd.")
     pool: int = Field(2, ge=2, le=4, description="The side of each of the two average pools.")
-    pooling: Literal["flatten", "mean_and_peak"] = Field(
-        "mean_and_peak",
-        description="What the dense layer gets: every place, or each map's mean and peak, wherever it lies.",
+    batch_norm: bool = Field(True, description="Normalise each convolution's output.")
+    pooling: Literal["flatten", "rms"] = Field(
+        "rms", description="What the dense layer gets: every place, or each map's root mean square."
     )
 
     @model_validator(mode="after")
