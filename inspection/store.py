@@ -125,6 +125,11 @@ def all_paths() -> Iterator[Path]:
     return (path for path in (settings.BRIXEL_HOME / "files").rglob("*") if not path.is_dir())
 
 
+def checkpoints_folder() -> Path:
+    """Holds a folder for each training job that is under way, named by its id."""
+    return _folder("checkpoints")
+
+
 def partial_path(upload: UUID) -> Path:
     return _folder("partial") / upload.hex
 

@@ -21,7 +21,6 @@ from mlmodels.model import Model, family_of
 from mlmodels.registry import Method, Options, method_named
 from mlmodels.report import Report
 from mlmodels.sides import joined, most_views
-from mlmodels.sound_class import sound_class
 from mlmodels.split_rule import SplitRule, require_trainable
 
 
@@ -182,7 +181,7 @@ class _Recipe:
         if target.kind != "class":
             return [], None
         classes = _classes_of(cases, regions=self.method.takes_with(self.options) == "pixels")
-        return classes, sound_class(target.name, classes, self.options.sound_class)
+        return classes, self.method.sound_among(target.name, classes, self.options)
 
 
 def _classes_of(cases: Sequence[Case], *, regions: bool = True) -> list[str]:

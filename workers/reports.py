@@ -15,12 +15,18 @@ from mlmodels.report import Report
 def write_report(report: Report, folder: Path) -> store.HashedFile:
     summary = report.model_copy(update={"cases": report.worst()})
     cases = "\n".join(case.model_dump_json() for case in report.cases)
-    return write_plots(plots_of(report), folder, {SUMMARY: summary.model_dump_json(), CASES: cases})
+    return write_plots(
+        plots_of(report), folder, {SUMMARY: summary.model_dump_json(), CASES: cases, **report.pictures}
+    )
 
 
-def write_plots(plots: Sequence[Plot], folder: Path, more: Mapping[str, str]) -> store.HashedFile:
+def write_plots(plots: Sequence[Plot], folder: Path, more: Mapping[str, str | bytes]) -> store.HashedFile:
     listed = [{"name": plot.name, "title": plot.title, "caption": plot.caption} for plot in plots]
-    parts = {PLOTS: json.dumps(listed), **{f"{plot.name}.svg": plot.svg() for plot in plots}, **more}
+    parts: dict[str, str | bytes] = {
+        PLOTS: json.dumps(listed),
+        **{f"{plot.name}.svg": plot.svg() for plot in plots},
+        **more,
+    }
     with zipfile.ZipFile(folder / "report", "w", zipfile.ZIP_DEFLATED) as archive:
         for name, text in parts.items():
             archive.writestr(name, text)

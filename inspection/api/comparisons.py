@@ -24,6 +24,7 @@ from inspection.services.comparisons import (
     visible_comparisons,
 )
 from inspection.services.reports import StoredPlots
+from inspection.services.study import Study
 
 
 class NewCandidate(Input):
@@ -118,7 +119,8 @@ class WholeComparisonSerializer(ComparisonSerializer):
         return PlotSerializer(plots, many=True, context={"files": f"{self.get_url(comparison)}report/"}).data
 
     def get_tables(self, comparison: Comparison) -> dict[str, str]:
-        return {"ranking": f"{self.get_url(comparison)}report/ranking.xlsx"} if comparison.report_id else {}
+        names = ("ranking", "figures") if comparison.report_id else ()
+        return {name: f"{self.get_url(comparison)}report/{name}.xlsx" for name in names}
 
 
 class ComparisonFilter(filters.FilterSet):
@@ -156,7 +158,8 @@ class OneComparison(ApiView):
 class ComparisonFile(ApiView):
     @extend_schema(responses=FILE)
     def get(self, request: Request, pk: int, file_name: str) -> HttpResponseBase:
-        """The plot as SVG, or the ranking as XLSX or CSV."""
+        """A plot as SVG, or a table as XLSX or CSV."""
         comparison = one_of(visible_comparisons(self.user), pk)
         stored = StoredPlots(comparison)
-        return file_of(stored, {"ranking": ranking_table(comparison)}, f"comparison-{pk}", file_name)
+        tables = {"ranking": ranking_table(comparison), "figures": Study.of(comparison).table()}
+        return file_of(stored, tables, f"comparison-{pk}", file_name)

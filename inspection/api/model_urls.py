@@ -2,9 +2,10 @@
 
 from django.urls import path
 
-from inspection.api import comparisons, evaluations, reports
+from inspection.api import comparisons, curves, evaluations, reports
 
 urlpatterns = [
+    path("models/<str:ref>/curves/", curves.LiveCurves.as_view()),
     path("models/<str:ref>/report/", reports.Report.as_view(), name="model-report"),
     path("models/<str:ref>/report/<str:file_name>", reports.ReportFile.as_view()),
     path("models/<str:ref>/evaluations/", evaluations.Evaluations.as_view()),

@@ -41,7 +41,11 @@ class TrainingFields(Input):
 
 class NewModel(TrainingFields):
     name = serializers.CharField(max_length=64, validators=[validate_url_name])
-    method = serializers.CharField(default="auto")
+    method = serializers.CharField(
+        default=None,
+        allow_null=True,
+        help_text="By default `evidence` for cubes whose classes include a sound one, and else `auto`.",
+    )
     options = JsonObject(default=dict, help_text="See GET methods/.")
 
 

@@ -20,6 +20,7 @@ from inspection.models import Evaluation, Model, Role
 from inspection.services.evaluations import visible_evaluations
 from inspection.services.reports import Miss, StoredPlot, StoredPlots, StoredReport
 from inspection.web.spreadsheets import FORMATS, export
+from mlmodels.map_report import MapReport
 from mlmodels.metrics import Metrics
 from mlmodels.report_tables import Table
 
@@ -63,6 +64,13 @@ class MetricsField(JsonObject):
     pass
 
 
+@extend_schema_field(MapReport)  # type: ignore[arg-type]
+class MapsField(JsonObject):
+    def to_representation(self, value: Any) -> Any:
+        files = self.context["files"]
+        return value | {"gallery": [fruit | {"image": files + fruit["image"]} for fruit in value["gallery"]]}
+
+
 class ReportSerializer(serializers.Serializer[Any]):
     metrics = MetricsField()
     by_attribute = JsonObject(help_text="Figures by `validation` or `test`, then attribute, then group.")
@@ -74,6 +82,7 @@ class ReportSerializer(serializers.Serializer[Any]):
         help_text="What fitting chose, such as `selected_nm`, `cars`, `spa` and `settings`."
     )
     curves = JsonObject(help_text="A network's loss and accuracy for each of `epochs`.")
+    maps = MapsField(allow_null=True, help_text="The heat maps, measured on held-out fruit, and a gallery.")
     fit_seconds = serializers.FloatField(allow_null=True, help_text="Validation included.")
     predict_seconds = serializers.FloatField(allow_null=True, help_text="For one case.")
     size_bytes = serializers.IntegerField(allow_null=True)
@@ -87,6 +96,8 @@ def file_of(
     name, _, ending = file_name.rpartition(".")
     if name in tables and ending in FORMATS:
         return export(f"{prefix}-{name}", ending, *tables[name])
+    if picture := stored.picture(file_name):
+        return HttpResponse(picture, content_type="image/png")
     plots = {f"{plot.name}.svg": plot.svg for plot in stored.plots}
     if file_name not in plots:
         known = ", ".join([*plots, *(f"{name}.xlsx" for name in tables)])
@@ -121,7 +132,7 @@ class Report(_OfRow):
 @extend_schema_view(get=extend_schema(operation_id="models_report_file", responses=FILE))
 class ReportFile(_OfRow):
     def get(self, request: Request, file_name: str, **address: object) -> HttpResponseBase:
-        """A plot as SVG, or a table as XLSX or CSV."""
+        """A plot as SVG, a picture as PNG, or a table as XLSX or CSV."""
         stored = StoredReport(row := self.row())
         return file_of(stored, stored.tables(), str(row).replace("@", "-").replace(" ", "-"), file_name)
 

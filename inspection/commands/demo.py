@@ -24,7 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--trays", type=int, default=16, help="how many trays of eight to train on (default: 16)"
     )
-    parser.add_argument("--epochs", type=int, help="how long to train (default: sstn's own)")
+    parser.add_argument("--epochs", type=int, help="how long to train (default: the method's own)")
     parser.add_argument("--out", type=Path, default=Path("brixel-demo"), help="where the pictures go")
 
 
@@ -96,10 +96,9 @@ def _train(client: LocalClient, epochs: int | None) -> None:
         name=MODEL,
         dataset=DATASET,
         target="defect",
-        method="sstn",
         options={"epochs": epochs},
     )
-    print("Training sstn", flush=True)
+    print(f"Training {queued['method']}", flush=True)
     model = client.finished(queued, lambda job: _show(f"  {job['progress']:4.0%} {job['message']}"))
     test = model["metrics"]["test"]
     _show(

@@ -8,9 +8,11 @@ from django.urls import reverse
 from inspection.access import one_of, user_of
 from inspection.pages.helpers import dataset_page
 from inspection.pages.report import main_figure
+from inspection.pages.study import study_context
 from inspection.services.comparisons import Candidate, candidates_of, visible_comparisons
 from inspection.services.reports import StoredPlots
 from inspection.services.splits import describe, rule_of
+from inspection.services.study import Study
 from mlmodels.metrics import Metrics
 from mlmodels.report_tables import figure_text
 
@@ -29,7 +31,7 @@ def comparison_page(request: HttpRequest, pk: int) -> HttpResponse:
         split=describe(rule_of(training_set.split)),
         rows=[_row(candidate) for candidate in candidates],
         awaited=next((one for one in candidates if not one.model.job.finished), None),
-        plots=StoredPlots(comparison).plots if comparison.report_id else [],
+        study=comparison.report_id and study_context(Study.of(comparison), StoredPlots(comparison).plots),
         files=f"{reverse('api:comparison', args=[pk])}report/",
     )
 

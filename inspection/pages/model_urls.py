@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from inspection.pages import comparisons, evaluations, model_upload, models, training
+from inspection.pages import comparisons, curves, evaluations, model_upload, models, training
 
 urlpatterns = [
     path("datasets/<name>/models/", models.models, name="models"),
@@ -11,6 +11,7 @@ urlpatterns = [
     path("datasets/<name>/compare/", training.compare, name="compare"),
     path("models/<ref>/", models.model_page, name="model"),
     path("models/<ref>/labels-changed/", models.labels_changed, name="labels-changed"),
+    path("models/<ref>/curves/", curves.curves, name="live-curves"),
     path("models/<ref>/promote/", models.promote, name="promote"),
     path("models/<ref>/evaluate/", evaluations.evaluate, name="evaluate"),
     path("models/<ref>/correct/", evaluations.evaluate, {"correcting": True}, name="correct"),

@@ -51,6 +51,10 @@ class StoredPlots:
                 for plot in json.loads(archive.read(PLOTS))
             ]
 
+    def picture(self, name: str) -> bytes | None:
+        with zipfile.ZipFile(self._path) as archive:
+            return archive.read(name) if name.endswith(".png") and name in archive.namelist() else None
+
 
 class StoredReport(StoredPlots):
     @cached_property

@@ -13,7 +13,9 @@ from inspection.errors import Conflict
 from inspection.models import Attribute, Dataset, Job, Model, ModelName, Status, TrainingSet
 from inspection.models.job import UNFINISHED
 from inspection.services import jobs, truth
+from inspection.services.attributes import attribute_named
 from inspection.services.datasets import lock
+from inspection.services.default_method import default_method
 from inspection.services.learners import Learner, settled
 from inspection.services.lookalikes import require_no_lookalikes
 from inspection.services.splits import attributes_named_by, rule_of, split_for
@@ -30,14 +32,15 @@ def train_model(
     name: str,
     dataset: Dataset,
     target: str,
-    method: str,
+    method: str | None,
     options: Mapping[str, object],
     split: object,
     user: User,
     target_kind: TargetKind | None = None,
 ) -> Model:
-    asked = Learner.named(method, options)
     wait_for_scans(dataset)
+    method = method or default_method(attribute_named(dataset, target))
+    asked = Learner.named(method, options)
     with transaction.atomic():
         training_set, [learner] = freeze_for_training(
             dataset=dataset, target=target, target_kind=target_kind, learners=[asked], split=split, user=user
@@ -89,6 +92,10 @@ def freeze_for_training(
             raise InputError(
                 "too_few_labels", f"No named fruit has a region of {attribute} on it. Mark some."
             )
+    for one in learners:
+        if one.method.needs_sound_class:
+            classes = sorted({str(label) for _, label in target_and_labels[1]})
+            one.method.sound_among(attribute.name, classes, one.options)
     return training_set, learners
 
 

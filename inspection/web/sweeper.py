@@ -8,7 +8,7 @@ from collections.abc import Callable
 from django.db import close_old_connections, connection
 
 from inspection import store
-from inspection.services import freeing, idempotency, jobs, predictions, retention, uploads
+from inspection.services import checkpoints, freeing, idempotency, jobs, predictions, retention, uploads
 
 _PAUSE_SECONDS = 2
 _CLEANING_PAUSE_SECONDS = 3600
@@ -36,6 +36,8 @@ def _sweep_forever() -> None:
         time.sleep(_PAUSE_SECONDS)
         # After an outage every worker looks silent, so they get one round to be heard again.
         was_heard = _attempt(jobs.sweep if was_heard else connection.ensure_connection)
+        if was_heard:
+            _attempt(checkpoints.remove_finished)
 
 
 def _clean_forever() -> None:

@@ -1,7 +1,7 @@
 """What a method declares about itself. Light."""
 
 import importlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from types import ModuleType
 from typing import Any, ClassVar, Literal
@@ -12,6 +12,7 @@ from datasets.modality import Modality
 from datasets.problems import InputError
 from mlmodels.cases import TargetKind
 from mlmodels.registry.spellings import choices_of, respelled
+from mlmodels.sound_class import sound_class
 
 Takes = Literal["spectra", "crops", "pixels", "views"]  # each has its module in mlmodels.families
 HeatmapKind = Literal["score_cam", "grad_cam", "evidence", "pixel_map", "class_map"]
@@ -56,6 +57,7 @@ class Method:
     targets: tuple[TargetKind, ...]
     modalities: tuple[Modality, ...] = ("cube",)  # the preferred first; only a method on views mixes them
     heatmaps: tuple[HeatmapKind, ...] = ("pixel_map",)  # the first is the default
+    needs_sound_class: bool = False
     options: type[Options]
     implementation: str  # the module with `fit` and `build`
 
@@ -83,6 +85,17 @@ class Method:
             raise InputError(
                 "unsupported_target", f"{self.name} cannot predict a {kind}. Choose another method."
             )
+
+    def sound_among(self, target: str, classes: Sequence[str], options: Options) -> str | None:
+        """The class of undamaged fruit. A method that cannot do without one asks for it."""
+        sound = sound_class(target, classes, options.sound_class)
+        if sound is None and self.needs_sound_class:
+            raise InputError(
+                "sound_class_needed",
+                f"{self.name} must know which {target} means an undamaged fruit. Set the option sound_class "
+                f"to one of {', '.join(classes[:20])}. If none does, choose a method such as sstn.",
+            )
+        return sound
 
     def choose_heatmap(self, explain: str | None) -> HeatmapKind | None:
         """The map that `explain` asks for: None means the method's own, and "none" means no map."""

@@ -6,7 +6,7 @@ from inspection.models import Comparison
 from inspection.services.comparisons import candidates_of
 from inspection.services.reports import StoredReport
 from mlmodels.comparison import rank
-from mlmodels.plots import ranking_plot
+from mlmodels.plots import candidate_plots, ranking_plot
 from workers.bundles import go_live_if_first
 from workers.reports import write_plots
 from workers.running_job import RunningJob
@@ -24,7 +24,8 @@ def run(job: RunningJob) -> None:
     labels = [candidate.label for candidate in trained]
     ranking = rank(reports, labels)
     with store.scratch_folder() as folder:
-        written = write_plots([ranking_plot(ranking, labels, reports[0].target)], folder, {})
+        plots = [ranking_plot(ranking, labels, reports[0].target), *candidate_plots(reports, labels)]
+        written = write_plots(plots, folder, {})
         for standing in ranking.standings:
             standing.index = candidates.index(trained[standing.index])
         with job.finishing():
