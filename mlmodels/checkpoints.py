@@ -1,6 +1,6 @@
 """Where a training that is under way keeps its state and its curves. Light.
 
-Training is repeatable, so a second attempt makes the same fits in the same order, and each finds its own file.
+Training is repeatable, so a second attempt makes the same fits in the same order, and each finds its file.
 """
 
 import json
@@ -41,7 +41,7 @@ class Checkpoints:
         draft.replace(self.folder / name)
 
     def show(self, curves: Curves, most_epochs: int) -> None:
-        live = {"fit": self.fits, "most_epochs": most_epochs, "curves": curves}
+        live = {"most_epochs": most_epochs, "curves": curves}
         self.write(_CURVES, json.dumps(live).encode())
 
     def shown(self) -> dict[str, Any] | None:
@@ -52,7 +52,7 @@ class Checkpoints:
             return None
 
 
-# Methods and folds know nothing of checkpoints: only the one loop that trains every network does.
+# Methods and folds know nothing of checkpoints: only the loops that train networks do.
 current: ContextVar[Checkpoints | None] = ContextVar("checkpoints", default=None)
 
 

@@ -13,7 +13,6 @@ from inspection.services.checkpoints import live_curves
 
 
 class LiveCurvesSerializer(serializers.Serializer[Any]):
-    fit = serializers.IntegerField(allow_null=True, help_text="From 1: each fold, and then the final fit.")
     most_epochs = serializers.IntegerField(allow_null=True)
     curves = JsonObject(
         help_text="`epochs`, and loss and accuracy for `training`, `validation` and `stopping`. The last are "

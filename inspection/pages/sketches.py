@@ -7,10 +7,15 @@ _WIDTH, _HEIGHT = 420, 170
 
 
 def sketch(
-    title: str, lines: Mapping[str, Sequence[float]], xs: Sequence[float], top: float, labels: Sequence[str]
+    title: str,
+    lines: Mapping[str, Sequence[float]],
+    xs: Sequence[float],
+    ends: tuple[float, float],
+    top: float,
+    labels: Sequence[str],
 ) -> dict[str, Any]:
     """Each line starts at the first of `xs`. `labels` are for the top, and both ends and the middle of x."""
-    low, span = min(xs), (max(xs) - min(xs)) or 1
+    low, span = ends[0], (ends[1] - ends[0]) or 1
 
     def point(x: float, y: float) -> str:
         return f"{_WIDTH * (x - low) / span:.1f},{_HEIGHT * (1 - y / (top or 1)):.1f}"

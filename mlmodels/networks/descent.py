@@ -51,8 +51,8 @@ def descend(
 ) -> Curves:
     """Trains in place, and gives the curves. `watched` is only plotted, so it stays fit to validate on.
 
-    To stop early, some of the training fruit are set aside. Once their loss stalls, the best weights come back
-    and the schedule skips to its last part, where the rate is low and those fruit are learned too.
+    To stop early, some of the training fruit are set aside. Once their loss stalls, the best weights come
+    back and the schedule skips to its last part, where the rate is low and those fruit are learned too.
     """
     rates = [group["lr"] for group in optimiser.param_groups]
     state = FitState(network, optimiser, training.wanted, f"{plan} {rates}", plan.epochs)

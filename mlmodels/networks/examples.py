@@ -40,7 +40,7 @@ class Views:
         return Examples(self.wanted[firsts], self.inputs.samples[firsts], score)
 
     def _groups(self) -> list[list[int]]:
-        """A damaged fruit's views are one example, since only one need show the damage. Others stand alone."""
+        """A damaged fruit's views are one example, since only one need show it. Others stand alone."""
         groups = []
         for rows in self.inputs.rows_by_case:
             damaged = self.sound is not None and not self.wanted[rows[0], self.sound]

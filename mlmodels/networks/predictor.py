@@ -145,7 +145,7 @@ class CropPredictor(nn.Module):
         plan = Plan(
             epochs=options.epochs or int(np.clip(_STEPS // batches, _FEWEST_EPOCHS, _MOST_EPOCHS)),
             seed=options.seed,
-            early_stop=options.early_stop,
+            early_stop=options.early_stopping,
             plain=options.optimiser == "adam",
         )
         optimiser = torch.optim.AdamW(

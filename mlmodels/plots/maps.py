@@ -19,7 +19,8 @@ def plots(report: Report) -> Iterator[Plot]:
     yield Plot(
         "deletion",
         "Removing the hottest pixels",
-        f"The mean of {maps.deleted_from} {maps.part} fruit{which}. A faithful map falls faster than a random one.",
+        f"The mean of {maps.deleted_from} {maps.part} fruit{which}. "
+        "A faithful map falls faster than a random one.",
         lines(
             amount("x", "Share of the fruit removed", nice=False) | percent,
             y,

@@ -97,12 +97,16 @@ def series(names: Sequence[str], title: str | None = None) -> Spec:
 
 
 def lines(
-    x: Spec, y: Spec, xs: Sequence[float], curves: dict[str, list[float]], title: str | None = None
+    x: Spec,
+    y: Spec,
+    xs: Sequence[float] | dict[str, list[float]],
+    curves: dict[str, list[float]],
+    title: str | None = None,
 ) -> Spec:
     rows = [
         {"x": at, "y": value, "series": name}
         for name, values in curves.items()
-        for at, value in zip(xs[: len(values)], values, strict=True)
+        for at, value in zip(xs[name] if isinstance(xs, dict) else xs, values, strict=True)
     ]
     colour = series(list(curves), title)
     colour["legend"]["symbolSize"] = 500  # long enough to show the dashes

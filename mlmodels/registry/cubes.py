@@ -15,7 +15,7 @@ _STUDY = {
     "enlarge": False,
     "augment": False,
     "epochs": 100,
-    "early_stop": False,
+    "early_stopping": False,
     "optimiser": "adam",
     "score_cam": "paper",
 }
@@ -41,7 +41,7 @@ class CubeOptions(Options):
     epochs: int | None = Field(
         None, ge=1, le=2000, description="The most passes over the fruit. By default, fewer for a larger set."
     )
-    early_stop: bool = Field(True, description="Stop once some fruit that are set aside gain no more.")
+    early_stopping: bool = Field(True, description="Stop once some fruit that are set aside gain no more.")
     optimiser: Literal["annealed", "adam"] = Field(
         "annealed", description="AdamW at a rate that rises and then falls, or plain Adam at a constant rate."
     )
@@ -134,6 +134,7 @@ CUBE_METHODS = (
         takes="crops",
         targets=("class",),
         heatmaps=("evidence", "score_cam", "grad_cam"),
+        needs_sound_class=True,
         options=EvidenceOptions,
         implementation="mlmodels.methods.evidence",
     ),
