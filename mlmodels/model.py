@@ -209,7 +209,9 @@ class Model(ABC):
         results = [self._result(1, looks, np.array(spectra), effects)]
         return Prediction(self.manifest, results, [*dict.fromkeys(warnings), *strangers(results)], None, kind)
 
-    def predict_spectra(self, spectra: ArrayLike, wavelengths_nm: ArrayLike | None) -> Prediction:
+    def predict_spectra(
+        self, spectra: ArrayLike, wavelengths_nm: ArrayLike | None, *, wavelengths: bool = False
+    ) -> Prediction:
         """One result for each row of `spectra` (row, band)."""
         raise needs_pixels("Each row of a table")
 

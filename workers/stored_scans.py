@@ -7,7 +7,9 @@ from mlmodels.model import Model
 from mlmodels.prediction import Prediction
 
 
-def predict_stored(model: Model, scan: Scan, explain: str | None) -> tuple[Prediction, list[str | None]]:
+def predict_stored(
+    model: Model, scan: Scan, explain: str | None, *, wavelengths: bool = False
+) -> tuple[Prediction, list[str | None]]:
     """With each result's code. A model on views gets all the photos of that fruit at that timepoint."""
     assert scan.calibration is not None
     seen = list(scan.observations.current().select_related("sample").order_by("position"))
@@ -16,7 +18,9 @@ def predict_stored(model: Model, scan: Scan, explain: str | None) -> tuple[Predi
         opened = [(one.view, open_calibrated(one.calibration)) for one in views if one.calibration]
         return model.predict_views(opened, explain=explain), codes
     fruit = [one.fruit() for one in seen]
-    return model.predict(open_calibrated(scan.calibration), explain=explain, fruit=fruit), codes
+    return model.predict(
+        open_calibrated(scan.calibration), explain=explain, fruit=fruit, wavelengths=wavelengths
+    ), codes
 
 
 def _other_views_too(model: Model, seen: list[Observation]) -> list[Observation]:

@@ -34,6 +34,9 @@ class NewPrediction(CaptureFields):
     explain = serializers.CharField(
         default="", help_text="`none`, or one of the method's heat maps. By default, the method's own."
     )
+    wavelengths = serializers.BooleanField(
+        default=False, help_text="Say which wavelengths decided each answer."
+    )
     keep_input = serializers.BooleanField(default=True)
     sheet = serializers.CharField(required=False, help_text="For a workbook with several sheets.")
     encoding = serializers.CharField(required=False)
@@ -44,8 +47,20 @@ class HeatmapSerializer(serializers.Serializer[Any]):
     modality = serializers.CharField()
     view = serializers.CharField(allow_null=True)
     box = BoxSerializer(required=False, help_text="Where the fruit lies in this view.")
+    found_nothing = serializers.BooleanField(required=False, help_text="No part of the map is hot.")
     image = serializers.URLField(help_text="A PNG over the fruit, with a colour bar.")
     values = serializers.URLField(help_text="A float32 .npy, the size of the box. NaN is outside the fruit.")
+
+
+class PeakSerializer(serializers.Serializer[Any]):
+    band = serializers.IntegerField(help_text="From 1, among those that the model accepts.")
+    nm = serializers.FloatField(allow_null=True)
+    weight = serializers.FloatField()
+
+
+class WavelengthsSerializer(serializers.Serializer[Any]):
+    peaks = PeakSerializer(many=True, help_text="Up to five, the weightiest first.")
+    weights = serializers.ListField(child=serializers.FloatField(), help_text="By band; the largest is 1.")
 
 
 class ResultSerializer(serializers.Serializer[Any]):
@@ -60,6 +75,7 @@ class ResultSerializer(serializers.Serializer[Any]):
         child=serializers.FloatField(), allow_null=True, help_text="The 90% range."
     )
     in_domain = serializers.BooleanField()
+    wavelengths = WavelengthsSerializer(required=False, help_text="Only if it was asked for.")
     heatmaps = HeatmapSerializer(many=True)
 
 
@@ -110,6 +126,7 @@ class Predictions(ApiView):
             photos={"rgb": given["rgb"], "xray": given["xray"]},
             views=given["views"],
             explain=given["explain"].lower(),
+            wavelengths=given["wavelengths"],
             keep_input=given["keep_input"],
             table_options={option: given[option] for option in _TABLE_OPTIONS if option in given},
             user=self.user,

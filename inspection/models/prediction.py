@@ -14,6 +14,7 @@ class Prediction(Authored):
     captures = models.JSONField(default=list)  # the name, view and modality of each in `files`
     scan = models.ForeignKey("Scan", models.SET_NULL, null=True, related_name="predictions")
     explain = models.CharField(max_length=16, blank=True)  # blank for the method's own map
+    wavelengths = models.BooleanField(default=False)  # each result says which ones decided it
     keep_input = models.BooleanField(default=True)
     disk_was_low = models.BooleanField(default=False)  # so the input was not kept, though it was to be
     job = models.OneToOneField("Job", models.PROTECT, related_name="+")

@@ -16,8 +16,10 @@ from inspection.models.job import UNFINISHED
 from inspection.services import disk, jobs
 from inspection.services.file_sets import FilesByRole, hashed_files, keep_files, remove_files
 from inspection.services.intake import Sent, unpacked
+from inspection.services.learners import Learner
 from inspection.services.prediction_inputs import Photos, as_stored, sent_views
 from inspection.services.training import require_finished
+from mlmodels.deciding_bands import no_deciding_bands
 from mlmodels.registry import method_named
 
 _Input = tuple[str, list[dict[str, Any]], FilesByRole]  # its name, its captures and its files
@@ -36,11 +38,14 @@ def predict(
     photos: Photos | None = None,
     views: Sequence[str] = (),
     explain: str = "",
+    wavelengths: bool = False,
     keep_input: bool = True,
     table_options: Mapping[str, object] | None = None,
 ) -> Prediction:
     require_finished(model)
     method_named(model.method).choose_heatmap(explain or None)
+    if wavelengths and not names_wavelengths(model):
+        raise no_deciding_bands(method_named(model.method))
     with unpacked(sent) as opened:
         if scan:
             name, captures, files = _stored_input(scan, opened, photos or {})
@@ -54,6 +59,7 @@ def predict(
                 files=keep_files(files) if files else None,
                 scan=scan,
                 explain=explain,
+                wavelengths=wavelengths,
                 keep_input=keep_input and not disk_is_low,
                 disk_was_low=disk_is_low,
                 job=jobs.enqueue(
@@ -61,6 +67,11 @@ def predict(
                 ),
                 created_by=user,
             )
+
+
+def names_wavelengths(model: Model) -> bool:
+    """Whether its answers can say which wavelengths decided them."""
+    return Learner.named(model.method, model.options).takes in ("spectra", "crops")
 
 
 def _stored_input(scan: Scan, sent: Sent, photos: Photos) -> _Input:

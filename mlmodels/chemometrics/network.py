@@ -10,6 +10,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from datasets.problems import InputError
+from mlmodels import checkpoints
 from mlmodels.cases import Progress
 from mlmodels.chemometrics.findings import Curves
 from mlmodels.chemometrics.layers import Arrays, Linear
@@ -95,6 +96,8 @@ class _Run:
                     point |= self._measure("validation", layers, fold.held_out_features, fold.held_out)
                 for name, value in point.items():
                     points.setdefault(name, []).append(value)
+                if watching := checkpoints.current.get():
+                    watching.show(points, epochs)
             if finished:
                 break
         optimiser.zero_grad()

@@ -14,6 +14,7 @@ from datasets.scans import Scan
 from mlmodels.accepts import Accepts, Alignment
 from mlmodels.cases import Case, Progress
 from mlmodels.chemometrics.rows import part
+from mlmodels.deciding_bands import deciding_bands
 from mlmodels.device import best_device
 from mlmodels.domain import Domain
 from mlmodels.framing import Frame
@@ -30,6 +31,7 @@ from mlmodels.report import Report
 from mlmodels.sides import defect_lead
 
 _PROBES, _WINDOWS = 24, 120
+_MOST_EXPLAINED = 500  # each row costs an answer for every window
 # A model that learned mean spectra magnifies one pixel's noise, so its map reads small neighbourhoods.
 _MAP_FRAME = Frame(side=32, enlarge=False)
 
@@ -102,12 +104,17 @@ class SpectraModel(Model):
         )
 
     def band_effects(self, look: Look, spectrum: NDArray[np.float32], alignment: Alignment) -> Floats:
+        return self._effects(spectrum)
+
+    def _effects(self, spectrum: NDArray[np.float32]) -> Floats:
         """Gives the spectrum the training fruit's mean values around one band after another."""
         windows = _windows(len(spectrum))
         outputs = self.outputs(np.vstack([spectrum, spectrum + windows * (self.usual_spectrum() - spectrum)]))
         if self.manifest.classes:  # in odds, since a sure answer's probability hardly moves
-            others = np.delete(outputs, look.output.argmax(), axis=1).sum(axis=1)
-            outputs = np.log((outputs[:, look.output.argmax()] + 1e-12) / (others + 1e-12))
+            answer = outputs[0].argmax()
+            outputs = np.log(
+                (outputs[:, answer] + 1e-12) / (np.delete(outputs, answer, 1).sum(axis=1) + 1e-12)
+            )
         return np.asarray(np.abs(outputs[1:] - outputs[0]) @ windows)
 
     def probes(self, case: Case) -> list[Probe]:
@@ -133,7 +140,9 @@ class SpectraModel(Model):
         spectra = inputs.spectra if inputs else made_up_spectra(self.domain, 3)
         return Trial([spectra], self.outputs(spectra))
 
-    def predict_spectra(self, spectra: ArrayLike, wavelengths_nm: ArrayLike | None) -> Prediction:
+    def predict_spectra(
+        self, spectra: ArrayLike, wavelengths_nm: ArrayLike | None, *, wavelengths: bool = False
+    ) -> Prediction:
         rows = np.atleast_2d(np.asarray(spectra, np.float32))
         grid = None if wavelengths_nm is None else np.asarray(wavelengths_nm, float)
         if rows.ndim != 2 or not rows.size or (grid is not None and grid.shape != rows.shape[1:]):
@@ -144,6 +153,13 @@ class SpectraModel(Model):
             raise InputError("missing_values", f"Spectrum {gaps[0] + 1} has gaps. Fill them in or remove it.")
         answers = map(self.answer, self.outputs(rows)[:, None], self.domain.holds(rows)[:, None])
         results = [Result(**dict(answer), position=row) for row, answer in enumerate(answers, 1)]
+        if wavelengths:
+            if len(rows) > _MOST_EXPLAINED:
+                raise InputError(
+                    "too_many_rows", f"Ask for the wavelengths of at most {_MOST_EXPLAINED} rows at once."
+                )
+            found = (deciding_bands(self._effects(row), self.manifest.accepts.wavelengths_nm) for row in rows)
+            results = [replace(result, details={"wavelengths": next(found)}) for result in results]
         return Prediction(self.manifest, results, [*alignment.warnings, *strangers(results)])
 
     @torch.no_grad()

@@ -47,15 +47,18 @@ def _answer(row: Prediction, pictures: zipfile.ZipFile, table_options: dict[str,
     codes: Sequence[str | None] | None = None
     if "table" in files:
         table = read_spectra(files["table"], **table_options)
-        prediction, codes = model.predict_spectra(table.spectra, table.wavelengths_nm), table.samples
+        prediction, codes = (
+            model.predict_spectra(table.spectra, table.wavelengths_nm, wavelengths=row.wavelengths),
+            table.samples,
+        )
     elif files:
         views = kept_views(row)
         if len(views) == 1:
-            prediction = model.predict(views[0][1], explain=explain)
+            prediction = model.predict(views[0][1], explain=explain, wavelengths=row.wavelengths)
         else:
-            prediction = model.predict_views(views, explain=explain)
+            prediction = model.predict_views(views, explain=explain, wavelengths=row.wavelengths)
     elif row.scan and row.scan.calibration:
-        prediction, codes = predict_stored(model, row.scan, explain)
+        prediction, codes = predict_stored(model, row.scan, explain, wavelengths=row.wavelengths)
     else:
         raise NotFound(f"{row.input_name} was deleted before it was predicted.")
     return prediction.export(save, codes)
