@@ -47,7 +47,7 @@ class EmptyBin(ApiView):
 
     @extend_schema(request=None)
     def post(self, request: Request) -> Response:
-        """Deletes for good what is in the bin of the datasets that you own. The notes say what had to stay."""
+        """Empties the bin of the datasets that you own. The notes say what had to stay."""
         kept = empty_bin(deletions=visible_deletions(self.user, Role.OWNER))
         return self.answer({"notes": list(map(why_kept, kept))})
 

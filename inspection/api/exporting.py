@@ -1,13 +1,15 @@
 """Lists that can be filtered by any attribute, and downloaded whole with `?format=csv` or `xlsx`."""
 
-from typing import Any
+from typing import Any, cast
 
 from django.db.models import QuerySet
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework.request import Request
+from rest_framework.response import Response
 
 from inspection.api.base import ApiView
 from inspection.models import Dataset, Sample
+from inspection.services.remembered import Listing
 from inspection.services.sample_search import OWN_FILTERS, find_samples
 from inspection.web.spreadsheets import FORMATS
 
@@ -37,6 +39,10 @@ class ExportingView(ApiView):
         filters = self.sample_filters(*own)
         samples: QuerySet[Sample] | None = find_samples(dataset, filters) if filters else None
         return rows if samples is None else rows.filter(sample__in=samples.values("pk"))
+
+    def answer_listing(self, rows: Listing) -> Response:
+        page = self.paginate_queryset(cast(Any, rows))
+        return self.get_paginated_response(self.get_serializer(page, many=True).data)
 
     def narrowed(self, rows: QuerySet[Any], *fields: str) -> Any:
         return rows.filter(

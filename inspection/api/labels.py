@@ -21,6 +21,7 @@ from inspection.models import Label, Role
 from inspection.services import exports
 from inspection.services.attributes import attribute_named
 from inspection.services.labels import Entry, set_labels
+from inspection.services.remembered import Listing
 from inspection.services.sample_search import find_samples
 from inspection.services.verdicts import Value, Verdict
 from inspection.services.visibility import attributes_of
@@ -96,7 +97,8 @@ class Labels(ImportingView):
         labels = self.of_found_samples(labels, dataset, "attribute", *_NARROWING)
         if self.export_format:
             return export(f"{dataset}-labels", self.export_format, *exports.labels_sheet(dataset, labels))
-        return self.answer_page(labels.order_by("pk").prefetch_related("sample", "attribute", "created_by"))
+        loaded = Label.objects.prefetch_related("sample", "attribute", "created_by")
+        return self.answer_listing(Listing(dataset, labels.order_by("pk"), loaded))
 
     @extend_schema(
         request={"multipart/form-data": NewImport, "application/json": NewLabel},

@@ -19,6 +19,7 @@ from inspection.models import Observation, Role, Sample
 from inspection.services import exports
 from inspection.services.bin.deleting import delete_sample
 from inspection.services.labels import exclude, history_of
+from inspection.services.remembered import Listing
 from inspection.services.sample_search import find_samples, summarise
 from inspection.services.samples import merge_into, rename_sample
 from inspection.services.visibility import samples_of
@@ -94,7 +95,7 @@ class Samples(SampleView):
         samples = find_samples(dataset, self.sample_filters())
         if self.export_format:
             return export(f"{dataset}-samples", self.export_format, *exports.samples_sheet(dataset, samples))
-        return self.answer_page(samples)
+        return self.answer_listing(Listing(dataset, samples))
 
 
 class OneSample(SampleView):

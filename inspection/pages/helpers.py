@@ -1,8 +1,8 @@
 """What the pages' views share."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, cast
 
 from django.contrib import messages
 from django.core.paginator import Page, Paginator
@@ -13,7 +13,9 @@ from django.shortcuts import render
 
 from datasets.problems import InputError
 from inspection.access import may, user_of
-from inspection.models import Dataset, Role
+from inspection.models import Attribute, Dataset, Role
+from inspection.services.overview.confounding import is_circumstance
+from inspection.services.remembered import Listing
 from inspection.store import HashedFile
 from inspection.web.forms import ReceivedFile
 
@@ -26,9 +28,26 @@ def dataset_page(
     return render(request, template, {"dataset": dataset, "tab": tab, "can_edit": can_edit, **context})
 
 
-def page_of(request: HttpRequest, rows: QuerySet[Any], size: int = 50) -> Page[Any]:
+def chosen_attribute(
+    request: HttpRequest, dataset: Dataset, attributes: Sequence[Attribute]
+) -> Attribute | None:
+    """The one that `by` names, or else the likeliest to be the study's subject."""
+    targets = set(dataset.model_names.values_list("target", flat=True))
+    return min(
+        attributes,
+        key=lambda one: (
+            str(one.pk) != request.GET.get("by"),
+            one.pk not in targets,
+            is_circumstance(one),
+            one.kind != "class",
+        ),
+        default=None,
+    )
+
+
+def page_of(request: HttpRequest, rows: QuerySet[Any] | Listing, size: int = 50) -> Page[Any]:
     """For parts/pager.html, as `page`."""
-    return Paginator(rows, size).get_page(request.GET.get("page"))
+    return Paginator(cast(Any, rows), size).get_page(request.GET.get("page"))
 
 
 def sent_files(request: HttpRequest, field: str) -> list[HashedFile]:

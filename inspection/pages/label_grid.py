@@ -18,6 +18,7 @@ from inspection.pages.helpers import dataset_page, page_of, refusal_shown
 from inspection.pages.samples import filter_context, filters_in, found_samples
 from inspection.services.attributes import readings_of
 from inspection.services.labels import Entry, set_labels
+from inspection.services.remembered import Listing
 from inspection.services.verdicts import Verdict, verdicts_by_sample
 from inspection.services.visibility import attributes_of
 
@@ -55,7 +56,7 @@ def label_grid(request: HttpRequest, name: str) -> HttpResponse:
         :_MOST_COLUMNS
     ]
     filters = filters_in(request, "only", *_PLACE)
-    page = page_of(request, found_samples(request, dataset, filters), 100)
+    page = page_of(request, Listing(dataset, found_samples(request, dataset, filters)), 100)
     verdicts = verdicts_by_sample(Label.objects.filter(sample__in=list(page), attribute__in=shown), shown)
     for sample in page:
         sample.cells = _cells(sample, shown, verdicts[sample.pk], place)

@@ -76,7 +76,8 @@ def labels_changed(request: HttpRequest, ref: str) -> HttpResponse:
     """A large model's page asks for this once it has loaded."""
     model = model_for(user_of(request), ref)
     require(user_of(request), model.training_set.dataset, Role.VIEWER)
-    return render(request, "models/labels_changed.html", _changed_labels(model))
+    template = "models/outdated_badge.html" if "badge" in request.GET else "models/labels_changed.html"
+    return render(request, template, _changed_labels(model))
 
 
 def _changed_labels(model: Model) -> dict[str, Any]:

@@ -10,11 +10,12 @@ from inspection.access import dataset_for, user_of
 from inspection.models import Dataset, Observation, Sample
 from inspection.pages.helpers import dataset_page, page_of, refusal_shown
 from inspection.services.exports import band_sets_of
+from inspection.services.remembered import Listing, asked_by, counted, remembered
 from inspection.services.sample_search import find_samples, summarise
 from inspection.services.visibility import attributes_of
 
 _MOST_COLUMNS = 12
-_COMPARISONS = {"": "is", "gte": "≥", "lte": "≤", "gt": ">", "lt": "<", "missing": "is missing"}
+COMPARISONS = {"": "is", "gte": "≥", "lte": "≤", "gt": ">", "lt": "<", "missing": "is missing"}
 _SHORTCUTS = {
     ("flagged", "true"): "Flagged",
     ("excluded", "true"): "Excluded",
@@ -33,24 +34,39 @@ def found_samples(request: HttpRequest, dataset: Dataset, filters: dict[str, str
     return Sample.objects.none()
 
 
-def chips(filters: dict[str, str]) -> list[dict[str, str]]:
+def added_filter(request: HttpRequest) -> HttpResponse | None:
+    """The three fields of samples/finder.html make one filter, as the API writes it."""
+    if "where" not in request.GET:
+        return None
+    query = filters_in(request, "where", "how", "value")
+    how, value = request.GET.get("how", ""), request.GET.get("value", "")
+    if value or how == "missing":
+        key = f"attribute.{request.GET['where']}__{how}".removesuffix("__")
+        query[key] = "true" if how == "missing" else value
+    return redirect(f"{request.path}?{urlencode(query)}")
+
+
+def chips(filters: dict[str, str], **kept: object) -> list[dict[str, str]]:
     """Each filter in words, with the query that lacks it."""
     return [
-        {"text": _in_words(name, text), "without": urlencode({k: v for k, v in filters.items() if k != name})}
+        {
+            "text": _in_words(name, text),
+            "without": urlencode({k: v for k, v in (filters | kept).items() if v and k != name}),
+        }
         for name, text in filters.items()
     ]
 
 
-def filter_context(filters: dict[str, str]) -> dict[str, object]:
-    return {"filters": filters, "query": urlencode(filters), "chips": chips(filters)}
+def filter_context(filters: dict[str, str], **kept: object) -> dict[str, object]:
+    return {"filters": filters, "query": urlencode(filters), "chips": chips(filters, **kept)}
 
 
 def _in_words(name: str, text: str) -> str:
     stem, _, lookup = name.rpartition("__")
-    if lookup not in _COMPARISONS:
+    if lookup not in COMPARISONS:
         stem, lookup = name, ""
     words = (
-        "Code contains" if name == "search" else f"{stem.removeprefix('attribute.')} {_COMPARISONS[lookup]}"
+        "Code contains" if name == "search" else f"{stem.removeprefix('attribute.')} {COMPARISONS[lookup]}"
     )
     return _SHORTCUTS.get((name, text)) or (
         words if (lookup, text) == ("missing", "true") else f"{words} {text}"
@@ -59,14 +75,10 @@ def _in_words(name: str, text: str) -> str:
 
 def samples(request: HttpRequest, name: str) -> HttpResponse:
     dataset = dataset_for(user_of(request), name)
-    filters = filters_in(request, "where", "how", "value")
-    if "where" in request.GET:  # the form's three fields make one filter, as the API writes it
-        how, value = request.GET.get("how", ""), request.GET.get("value", "")
-        if value or how == "missing":
-            key = f"attribute.{request.GET['where']}__{how}".removesuffix("__")
-            filters[key] = "true" if how == "missing" else value
-        return redirect(f"{request.path}?{urlencode(filters)}")
-    page = page_of(request, found_samples(request, dataset, filters))
+    if with_filter := added_filter(request):
+        return with_filter
+    filters = filters_in(request)
+    page = page_of(request, Listing(dataset, found_samples(request, dataset, filters)))
     summarise(page)
     attributes = list(attributes_of(dataset))
     shown = attributes[:_MOST_COLUMNS]
@@ -81,7 +93,7 @@ def samples(request: HttpRequest, name: str) -> HttpResponse:
         page=page,
         attributes=attributes,
         shown=shown,
-        comparisons=_COMPARISONS,
+        comparisons=COMPARISONS,
         **filter_context(filters),
         shortcuts={
             words: urlencode(filters | {key: text})
@@ -94,12 +106,13 @@ def samples(request: HttpRequest, name: str) -> HttpResponse:
 def exports(request: HttpRequest, name: str) -> HttpResponse:
     dataset, filters = dataset_for(user_of(request), name), filters_in(request)
     found = find_samples(dataset, filters)
+    seen = Observation.objects.current().filter(sample__in=found.values("pk"))
     return dataset_page(
         request,
         dataset,
         "samples",
         "samples/exports.html",
-        count=found.count(),
+        count=counted(dataset, found),
         chips=chips(filters),
-        band_sets=band_sets_of(Observation.objects.current().filter(sample__in=found.values("pk"))),
+        band_sets=remembered(dataset.pk, ("bands", asked_by(seen)), lambda: band_sets_of(seen)),
     )

@@ -8,11 +8,12 @@ from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST
 
 from inspection.access import dataset_for, user_of
-from inspection.models import Dataset, Role, Scan, Status
+from inspection.models import Dataset, Job, Role, Scan, Status
 from inspection.models.job import UNFINISHED
 from inspection.pages.helpers import dataset_page, page_of, refusal_shown, require_valid
 from inspection.pages.references_form import ReferencesForm
 from inspection.services import lookalikes
+from inspection.services.remembered import counted, remembered
 from inspection.services.scans import segment_all
 
 _NEEDS_ATTENTION = ~Q(checks=[]) | Q(job__status__in=[Status.FAILED, Status.CANCELLED])
@@ -28,23 +29,37 @@ def _listed(request: HttpRequest, dataset: Dataset) -> QuerySet[Scan]:
     return rows
 
 
+def needing_attention(dataset: Dataset) -> int:
+    """A job can fail without a change to the dataset, so only the checks are remembered."""
+    ended_badly = Job.objects.filter(status__in=[Status.FAILED, Status.CANCELLED], queue="ingest")
+    unread = Scan.objects.filter(job__in=ended_badly, checks=[]).values_list("dataset", flat=True)
+    return counted(dataset, dataset.scans.exclude(checks=[])) + list(unread).count(dataset.pk)
+
+
+def _some_lookalikes(dataset: Dataset) -> tuple[int, list[list[lookalikes.Reading]]]:
+    families = lookalikes.lookalikes(dataset)
+    return len(families), families[:6]
+
+
 def scans(request: HttpRequest, name: str) -> HttpResponse:
     dataset = dataset_for(user_of(request), name)
     page = page_of(request, _listed(request, dataset).select_related("job").order_by("-pk"), 60)
     fruit = dataset.observations.filter(retired=False, scan__in=[scan.pk for scan in page])
+    lookalike_count, families = remembered(dataset.pk, "lookalikes", lambda: _some_lookalikes(dataset))
     counts = {
         row["scan"]: row for row in fruit.values("scan").annotate(all=Count("pk"), named=Count("sample"))
     }
     return dataset_page(
         request,
         dataset,
-        "dataset",
+        "scans",
         "scans/list.html",
         page=page,
         tiles=[(scan, counts.get(scan.pk)) for scan in page],
-        attention=dataset.scans.filter(_NEEDS_ATTENTION).count(),
+        attention=needing_attention(dataset),
         unread=dataset.jobs.filter(kind="ingest", status__in=UNFINISHED).count(),
-        lookalikes=lookalikes.lookalikes(dataset),
+        lookalike_count=lookalike_count,
+        lookalikes=families,
         form=ReferencesForm(request, dataset),
     )
 
@@ -56,7 +71,7 @@ def segment_listed(request: HttpRequest, name: str) -> HttpResponse:
         require_valid(form := ReferencesForm(request, dataset))
         count = segment_all(scans=_listed(request, dataset), sent=form.sent(), user=user_of(request))
         messages.success(request, f"Reading {count} scan{pluralize(count)} again. Codes and labels stay.")
-    return redirect(dataset)
+    return redirect("scans", name)
 
 
 @require_POST
@@ -69,4 +84,4 @@ def settle_lookalikes(request: HttpRequest, name: str) -> HttpResponse:
         elif "distinct" in request.POST:
             lookalikes.confirm_distinct(dataset=dataset)
             messages.success(request, "They stay separate samples.")
-    return redirect(dataset)
+    return redirect("scans", name)

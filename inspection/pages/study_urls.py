@@ -1,4 +1,4 @@
-"""Routes for the bin, invitations, the overview, the gallery and predictions."""
+"""Routes for the bin, gallery, invitations, overview, the overview, the gallery and predictions."""
 
 from django.urls import path
 
@@ -15,5 +15,8 @@ urlpatterns = [
     path("models/<ref>/delete/", bin.delete_model, name="model-delete"),
     path("sign-in/invitation/<token>/", invitations.accept, name="invitation"),
     path("datasets/<name>/settings/invitations/", invitations.invite, name="invite"),
+    path("datasets/<name>/", overview.overview, name="dataset"),
+    path("datasets/<name>/gallery/", gallery.gallery, name="gallery"),
+    path("datasets/<name>/observations/<int:pk>/picture/", gallery.picture, name="fruit-picture"),
     path("datasets/<name>/scans/", scans.scans, name="scans"),
 ]

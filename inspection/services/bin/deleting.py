@@ -41,7 +41,7 @@ def delete_scan(*, scan: Scan, user: User) -> Deletion:
 
 @transaction.atomic
 def delete_sample(*, sample: Sample, user: User) -> Deletion:
-    """With its labels, its spectra and the scans that show nothing else. On a tray, its outline is discarded."""
+    """With its labels, spectra and the scans that show nothing else. A tray's outline is discarded."""
     lock(sample.dataset)
     deletion = sample.dataset.deletions.create(kind="sample", name=sample.code, created_by=user)
     this = Sample.objects.filter(pk=sample.pk)
@@ -69,7 +69,7 @@ def delete_model(*, model: Model, user: User, every_version: bool = False) -> De
     if model.live and not is_whole:
         raise Conflict(
             "model_live",
-            f"Scripts that ask for {name} get {model.ref}. Promote another version first, or delete them all.",
+            f"Scripts that ask for {name} get {model.ref}. Promote another version first, or delete all.",
         )
     listed = list(versions)
     rankings = Job.objects.filter(pk__in=versions.values("comparison__job"), status__in=UNFINISHED)
