@@ -24,6 +24,7 @@ from inspection.models import Observation, Role, Scan
 from inspection.services.exports import observations_sheet
 from inspection.services.fruit_names import name_fruit
 from inspection.services.pixels import open_calibrated
+from inspection.services.remembered import Listing
 from inspection.services.scans import discard_fruit
 from inspection.web.downloads import zip_response
 from inspection.web.spreadsheets import export
@@ -81,12 +82,15 @@ class Observations(ExportingView):
 
     @extend_schema(responses=ObservationSerializer(many=True), parameters=[FORMAT])
     def get(self, request: Request, name: str) -> HttpResponseBase:
-        rows = self.dataset().observations.current().order_by("scan", "position", "pk")
+        dataset = self.dataset()
+        rows = dataset.observations.current().order_by("scan", "position", "pk")
         if self.export_format:
             return export(
                 f"{name}-observations", self.export_format, *observations_sheet(self.filter_queryset(rows))
             )
-        return self.answer_page(listed(rows))
+        return self.answer_listing(
+            Listing(dataset, self.filter_queryset(rows), listed(Observation.objects.all()))
+        )
 
 
 class ObservationChange(Input):

@@ -14,6 +14,7 @@ from inspection.api.fields import Output
 from inspection.api.imports import ImportingView, ImportSerializer, NewImport
 from inspection.models import Observation, Role
 from inspection.services import exports
+from inspection.services.remembered import Listing
 from inspection.web.spreadsheets import export
 
 _IDS = ("band_set", "scan", "source")
@@ -51,7 +52,8 @@ class Spectra(ImportingView):
         found = self.of_found_samples(self.narrowed(named, *_OWN), dataset, *_OWN)
         if self.export_format:
             return export(f"{dataset}-spectra", self.export_format, *exports.spectra_sheet(found))
-        return self.answer_page(found.defer("mask").prefetch_related("sample", "band_set"))
+        loaded = Observation.objects.defer("mask").prefetch_related("sample", "band_set")
+        return self.answer_listing(Listing(dataset, found, loaded))
 
     @extend_schema(request=NewImport, responses={201: ImportSerializer, 202: ImportSerializer})
     def post(self, request: Request, name: str) -> Response:

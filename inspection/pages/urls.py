@@ -12,7 +12,6 @@ urlpatterns = [
     path("account/password/", accounts.change_password, name="change-password"),
     path("jobs/<int:pk>/", jobs.progress, name="job-progress"),
     path("jobs/<int:pk>/cancel/", jobs.cancel, name="job-cancel"),
-    path("datasets/<name>/", scans.scans, name="dataset"),
     path("datasets/<name>/lookalikes/", scans.settle_lookalikes, name="lookalikes"),
     path("datasets/<name>/segment/", scans.segment_listed, name="segment-listed"),
     path("datasets/<name>/upload/", upload.upload, name="upload"),

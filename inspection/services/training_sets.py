@@ -14,6 +14,7 @@ from inspection.services.learners import Learner, usable_observations
 from inspection.services.marks import Marks, marks_on
 from inspection.services.planner import note_growth
 from inspection.services.regions import known_classes
+from inspection.services.remembered import remembered
 from inspection.services.scales import require_one_scale
 from inspection.services.slices import in_batches
 from mlmodels.cases import Target
@@ -117,6 +118,10 @@ def observations_of(training_set: TrainingSet) -> QuerySet[Observation]:
 
 def changed_labels(training_set: TrainingSet) -> list[str]:
     """The codes of the samples whose label or regions are no longer what the model learned."""
+    return remembered(training_set.dataset_id, ("changed", training_set.pk), lambda: _changed(training_set))
+
+
+def _changed(training_set: TrainingSet) -> list[str]:
     if _fingerprint(training_set, _records(training_set)) == training_set.fingerprint:
         return []
     observations, from_regions = observations_of(training_set), training_set.from_regions
