@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from inspection.pages import bin, invitations, scans
+from inspection.pages import bin, gallery, invitations, overview, scans
 
 urlpatterns = [
     path("bin/", bin.bin_page, name="bin"),
