@@ -153,7 +153,7 @@ def _paint(
     if legend.key:
         layer = cv2.resize(np.array([rgba for _, rgba in legend.key], np.uint8)[levels], size)
     else:
-        packed = np.take(_colours(legend.measures), np.asarray(cv2.resize(levels, size), np.uint8))
+        packed = np.take(heat_colours(legend.measures), np.asarray(cv2.resize(levels, size), np.uint8))
         layer = packed[..., None].view(np.uint8)
     alpha = cv2.multiply(layer[..., 3], _stencil(mask, size), scale=1 / 255)
     image.paste(Image.fromarray(layer), corner, Image.fromarray(alpha))
@@ -213,7 +213,7 @@ def _stencil(mask: NDArray[np.bool_], size: tuple[int, int]) -> NDArray[np.uint8
 
 
 @cache
-def _colours(measures: bool) -> NDArray[np.uint32]:
+def heat_colours(measures: bool) -> NDArray[np.uint32]:
     """RGBA for each of 256 levels, packed so that one look-up gives all four."""
     share = np.linspace(0, 1, 256)
     if measures:
@@ -242,7 +242,7 @@ def _colour_bar(legend: Legend, width: int) -> Image.Image:
         _write(image, (left + 0.475 * step, 38), name, 13, "mm", step)
     if legend.key:
         return image
-    ramp = Image.fromarray(_colours(legend.measures).view(np.uint8).reshape(1, 256, 4)).resize((length, 12))
+    ramp = Image.fromarray(heat_colours(legend.measures).view(np.uint8).reshape(1, 256, 4)).resize((length, 12))
     image.paste(_CALM_GREY, (_MARGIN, 12, _MARGIN + length, 24))
     image.paste(ramp, (_MARGIN, 12), ramp)
     _write(image, (_MARGIN, 38), legend.ends[0], 13, "lm", length / 5)

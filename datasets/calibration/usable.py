@@ -29,11 +29,7 @@ class UsablePixels:
 def usable_pixels(calibration: Calibration, settings: ScanSettings, fruit: Fruit) -> UsablePixels:
     correction, mask = calibration.correction, fruit.mask
     peak, gaps = _peaks_and_gaps(correction, fruit)
-    level = settings.saturation_level or correction.cube.stored.saturation_level
-    if level is None or (not calibration.from_counts and settings.saturation_level is None):
-        highest = max(float(peak.max()), calibration.highest_count)
-        level = full_scale(highest) if calibration.from_counts or highest > 16383 else np.inf
-    saturated = mask & (peak >= level)
+    saturated = mask & (peak >= saturation_level(calibration, settings, float(peak.max())))
     # A band that is dead everywhere, or a lone dead element, is interpolated and spoils no pixel.
     bands = correction.cube.bands
     missing = mask & (gaps > min(gaps[mask].min() + 0.1 * bands, 0.9 * bands))
@@ -46,6 +42,15 @@ def usable_pixels(calibration: Calibration, settings: ScanSettings, fruit: Fruit
     return UsablePixels(
         usable if usable.any() else mask, float(saturated.sum() / area), float(missing.sum() / area)
     )
+
+
+def saturation_level(calibration: Calibration, settings: ScanSettings, highest: float) -> float:
+    """The stored value from which a pixel is saturated, judged by the `highest` seen where none is stated."""
+    level = settings.saturation_level or calibration.correction.cube.stored.saturation_level
+    if level is not None and (calibration.from_counts or settings.saturation_level is not None):
+        return level
+    highest = max(highest, calibration.highest_count)
+    return full_scale(highest) if calibration.from_counts or highest > 16383 else np.inf
 
 
 def _peaks_and_gaps(correction: Correction, fruit: Fruit) -> tuple[NDArray[np.float32], NDArray[np.int16]]:

@@ -28,6 +28,7 @@ urlpatterns = [
     path("models/<ref>/predict/", predictions.predict, name="predict"),
     path("predictions/<int:pk>/", predictions.prediction_page, name="prediction"),
     path("", include("inspection.pages.truth_urls")),
+    path("", include("inspection.pages.viewer_urls")),
     path("", include("inspection.pages.model_urls")),
     path("", include("inspection.pages.study_urls")),
 ]
