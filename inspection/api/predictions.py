@@ -42,7 +42,18 @@ class NewPrediction(CaptureFields):
     encoding = serializers.CharField(required=False)
 
 
-class HeatmapSerializer(serializers.Serializer[Any]):
+class SharesSerializer(serializers.Serializer[Any]):
+    """Only from a model that learned from regions."""
+
+    shares = serializers.DictField(
+        child=serializers.FloatField(), required=False, help_text="Of the fruit's area, by class."
+    )
+    damaged_share = serializers.FloatField(
+        required=False, allow_null=True, help_text="Null with no sound class."
+    )
+
+
+class HeatmapSerializer(SharesSerializer):
     kind = serializers.CharField()
     modality = serializers.CharField()
     view = serializers.CharField(allow_null=True)
@@ -50,6 +61,10 @@ class HeatmapSerializer(serializers.Serializer[Any]):
     found_nothing = serializers.BooleanField(required=False, help_text="No part of the map is hot.")
     image = serializers.URLField(help_text="A PNG over the fruit, with a colour bar.")
     values = serializers.URLField(help_text="A float32 .npy, the size of the box. NaN is outside the fruit.")
+    classes = serializers.ListField(child=serializers.CharField(), required=False)
+    class_map = serializers.URLField(
+        required=False, help_text="An int8 .npy of places in `classes`. -1 is outside the fruit."
+    )
 
 
 class PeakSerializer(serializers.Serializer[Any]):
@@ -63,7 +78,7 @@ class WavelengthsSerializer(serializers.Serializer[Any]):
     weights = serializers.ListField(child=serializers.FloatField(), help_text="By band; the largest is 1.")
 
 
-class ResultSerializer(serializers.Serializer[Any]):
+class ResultSerializer(SharesSerializer):
     position = serializers.IntegerField()
     sample = serializers.CharField(
         allow_null=True, help_text="The code, for a stored scan or a table with codes."
@@ -76,6 +91,9 @@ class ResultSerializer(serializers.Serializer[Any]):
     )
     in_domain = serializers.BooleanField()
     wavelengths = WavelengthsSerializer(required=False, help_text="Only if it was asked for.")
+    area_threshold = serializers.FloatField(
+        required=False, allow_null=True, help_text="A fruit is damaged above this share."
+    )
     heatmaps = HeatmapSerializer(many=True)
 
 

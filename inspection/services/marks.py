@@ -10,6 +10,7 @@ from django.db.models import QuerySet
 from datasets.fruit import Fruit
 from inspection.models import Attribute, Observation, Region
 from inspection.services.regions import masks_in
+from mlmodels.pixelwise.verdict import harmless
 
 
 @dataclass
@@ -19,7 +20,10 @@ class Marks:
 
     def label(self, sound: str | None) -> str:
         """For a fruit with no label of its own: the largest defect, where one is marked."""
-        return max(self.pixels, key=lambda name: (name != sound, self.pixels[name], name))
+        defects = [name for name in self.pixels if not harmless([name], sound)[0]]
+        if sound and not defects:
+            return sound
+        return max(defects or self.pixels, key=lambda name: (self.pixels[name], name))
 
 
 def marks_on(observations: QuerySet[Observation], target: Attribute) -> dict[int, Marks]:

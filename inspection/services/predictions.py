@@ -99,7 +99,8 @@ def answer_of(prediction: Prediction, address: Callable[[str], str]) -> dict[str
         result
         | {
             "heatmaps": [
-                one | {key: address(one[key]) for key in ("image", "values")} for one in result["heatmaps"]
+                one | {key: address(one[key]) for key in ("image", "values", "class_map") if key in one}
+                for one in result["heatmaps"]
             ]
         }
         for result in answer["results"]
