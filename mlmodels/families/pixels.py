@@ -9,11 +9,12 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from datasets.fruit import Fruit
+from datasets.fruit import Crop, Fruit
 from datasets.problems import InputError
 from datasets.scans import Scan
 from mlmodels.accepts import Accepts, Alignment
 from mlmodels.cases import Case, Observation, Progress, Side
+from mlmodels.device import best_device
 from mlmodels.domain import Domain
 from mlmodels.inputs import Inputs
 from mlmodels.lesson import Lesson
@@ -27,12 +28,14 @@ from mlmodels.pixelwise.verdict import harmless
 from mlmodels.portable.graph import Graph, Trial
 from mlmodels.portable.pixels import pixels_graph, pixels_trial
 from mlmodels.prediction import Look
+from mlmodels.probe import Probe, aligned_crops
 from mlmodels.registry import Method
 from mlmodels.registry.entry import HeatmapKind
 from mlmodels.registry.regions import RegionOptions, region_options
 from mlmodels.report import Report
 
 _DRAWN, _FEWEST_DRAWN = 16_000, 24  # pixels of each class: from all fruit, and from each
+_EXTENT_PROBES = 8
 _FEWEST_TO_VALIDATE = 2  # marked fruit beside a fold, which inner folds need
 
 
@@ -72,6 +75,9 @@ class PixelsModel(Model):
             )
         watched = lesson.watched and replace(markings, fruit=_marked(lesson.watched))
         predictor = lesson.method.load(lesson.options).fit(markings, options, lesson.progress, watched)
+        predictor.config["widespread"] = (
+            _widespread(predictor.to(best_device()), markings) if options.clean else []
+        )
         return predictor, Domain.of(inputs.spectra, inputs.samples)
 
     def settled(self, validation: list[CaseResult]) -> tuple[Self, list[CaseResult]]:
@@ -110,9 +116,25 @@ class PixelsModel(Model):
         look = Look(scan, fruit, self.judge(found.shares), None, details=self._in_json(found.shares))
         if not kind:
             return look
-        hot = ~self._harmless if self.manifest.sound_class else np.arange(len(found.shares)) == 0
-        heat = np.where(fruit.mask, found.probabilities[hot].sum(0), np.float32(np.nan))
-        return replace(look, heat=heat, classes=found.classes)
+        return replace(look, heat=self._heat(found), classes=found.classes)
+
+    def probes(self, case: Case) -> list[Probe]:
+        def probe(crop: Crop, alignment: Alignment) -> Probe:
+            values = alignment(crop.values)
+
+            def output(removed: NDArray[np.bool_]) -> Floats:
+                kept = (crop.usable & ~removed) + np.float32(1e-9)
+                filled = values.copy("K")
+                filled[removed] = np.einsum("hw,hwb->b", kept / kept.sum(), values)
+                surface = Surface(Crop(filled, crop.mask, crop.usable, None, crop.units))
+                return self.judge(self.class_map(surface).shares)
+
+            heat = self._heat(self.class_map(Surface(crop, alignment)))
+            return Probe(crop, lambda _: heat, lambda masks: np.array([output(one) for one in masks]))
+
+        if self.manifest.sound_class is None:  # with no damage to find, the pixel figures say it all
+            return []
+        return [probe(*view) for view in aligned_crops(case, self.manifest.accepts)]
 
     def details(self, looks: Sequence[Look]) -> dict[str, Any]:
         by_view = np.array([list(look.details["shares"].values()) for look in looks])
@@ -141,7 +163,10 @@ class PixelsModel(Model):
         found = ClassMap(planes.astype(np.float32, copy=False), surface.mask)
         if not self.settings.clean:
             return found
-        return found.cleaned(surface.usable, self._harmless, self.manifest.sound_index)
+        widespread = np.isin(self.manifest.classes, self.manifest.architecture["widespread"])
+        return found.by_extent(widespread, self._harmless).cleaned(
+            surface.usable, self._harmless, self.manifest.sound_index
+        )
 
     def judge(self, shares: Floats) -> Floats:
         return judging.probabilities(self.manifest, shares)
@@ -149,6 +174,11 @@ class PixelsModel(Model):
     @property
     def _harmless(self) -> NDArray[np.bool_]:
         return harmless(self.manifest.classes, self.manifest.sound_class)
+
+    def _heat(self, found: ClassMap) -> NDArray[np.float32]:
+        """The probability of damage, or with no sound class that of the first class."""
+        hot = ~self._harmless if self.manifest.sound_class else np.arange(len(found.shares)) == 0
+        return np.where(found.mask, found.probabilities[hot].sum(0), np.float32(np.nan))
 
     def _in_json(self, shares: Floats) -> dict[str, Any]:
         return {
@@ -168,6 +198,22 @@ def _regions(seen: Observation, mask: NDArray[np.bool_], sound: str | None) -> R
     if regions := {name: region & mask for name, region in marked.items() if region[mask].any()}:
         return regions
     return {sound: mask} if sound else {}
+
+
+def _widespread(predictor: Any, markings: Markings) -> list[str]:
+    """Among several defects, those that cover most of every fruit that has them."""
+    if markings.sound is None:
+        return []
+    damage = ~harmless(markings.classes, markings.classes[markings.sound])
+    defects, found = np.array(markings.classes)[damage].tolist(), []
+    for name in defects if len(defects) > 1 else ():
+        holders = [one for one in markings.fruit if name in one.drawn.names]
+        surfaces = (one.surface() for one in holders[:_EXTENT_PROBES])
+        maps = (ClassMap(predictor.look(surface), surface.mask) for surface in surfaces)
+        extents = [one.share_of(damage) for one in maps]
+        if len(extents) >= 3 and np.quantile(extents, 0.2) > 0.5:
+            found.append(name)
+    return found if found != defects else []
 
 
 def _marked(inputs: Inputs) -> list[Marked]:

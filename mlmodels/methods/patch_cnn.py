@@ -13,7 +13,7 @@ from pydantic import BaseModel, Field
 from torch import Tensor, nn
 from torch.nn import functional
 
-from datasets.preview import bands_shown_as_colour
+from datasets.preview import colour_bands
 from datasets.problems import InputError
 from mlmodels.cases import Progress
 from mlmodels.chemometrics.layers import Linear
@@ -154,7 +154,7 @@ def _front(markings: Markings, options: PatchCnnOptions, progress: Progress) -> 
             progress=progress,
         )
     study = options.network == "study"
-    shown = bands_shown_as_colour(bands, markings.wavelengths_nm) if study else np.arange(bands)
+    shown = colour_bands(bands, markings.wavelengths_nm) if study else np.arange(bands)
     values = rows.spectra[:, shown].astype(float)
     # Zero is the background: white in the study, and else the usual colour.
     zero = np.full(len(shown), np.quantile(values, 0.999)) if study else values.mean(0)

@@ -30,6 +30,7 @@ PIXELS, SVM_PIXELS = 8000, 3000
 INNER_FOLDS = 3
 _BLOCK_PIXELS = 8192
 _RAREST = 1e-3  # the share of pixels at each end of a feature that the forest cannot tell apart
+_SOUND_ODDS = 3  # classes are drawn evenly, but most of a fruit is sound
 _ABSENT = -30.0  # the logit of a class that a fold has no pixel of
 
 
@@ -119,6 +120,8 @@ def fit(
             held_out[folds == fold, column] = apply(chain, rows.spectra[folds == fold])
     learners = _learners(rows, options, part(progress, 0.8, 1))
     stack = Stack(front, learners, _judge(held_out, rows))
+    if markings.sound is not None:
+        stack.judge.bias[markings.sound] += np.log(_SOUND_ODDS)
     said = np.linalg.norm(
         (stack.judge.weight.numpy().T * held_out.std(0).ravel()).T.reshape(len(learners), -1), axis=1
     )

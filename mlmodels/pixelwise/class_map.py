@@ -16,6 +16,7 @@ OFF_THE_FRUIT = -1
 _RIM, _HALO, _BLUR, _SPECK = 0.025, 0.02, 0.004, 0.05
 _LEAST_BLUR, _SMALLEST_SPECK = 0.8, 4  # in pixels
 _LEAST_TRUSTED = 0.25  # a fruit that would lose more than this to its rim and halos keeps them
+_WIDE, _DOUBT = 0.4, 0.02
 _FAINT = np.float32(1e-4)
 
 
@@ -47,6 +48,17 @@ class ClassMap:
             name: np.bincount(self.classes[region], minlength=len(names)) for name, region in regions.items()
         }
         return {name: dict(zip(names, row.tolist(), strict=True)) for name, row in counts.items()}
+
+    def share_of(self, chosen: Mask) -> float:
+        return float(self.shares[chosen].sum())
+
+    def by_extent(self, widespread: Mask, harmless: Mask) -> "ClassMap":
+        """Frost and a faint bruise are alike in a pixel, but one covers the fruit and the other a spot."""
+        if not widespread.any():
+            return self
+        doubted = ~widespread & ~harmless if self.share_of(~harmless) > _WIDE else widespread
+        planes = self.probabilities * np.where(doubted, _DOUBT, 1).astype(np.float32)[:, None, None]
+        return ClassMap(planes / planes.sum(0).clip(1e-30), self.mask)
 
     def cleaned(self, usable: Mask, harmless: Mask, sound: int | None) -> "ClassMap":
         """Glare, its halo and the rim, where fruit and background mix, take their classes from further in."""

@@ -11,7 +11,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from datasets.preview import bands_shown_as_colour
+from datasets.preview import colour_bands
 from datasets.problems import Check
 from datasets.segmentation import thresholds
 from mlmodels.cases import Progress
@@ -121,7 +121,7 @@ def _telling(inputs: Inputs, report: Report) -> list[Marked]:
 def _class_map(model: "PixelsModel", fruit: Marked) -> list[Tile]:
     manifest, surface = model.manifest, fruit.surface()
     found, colours = model.class_map(surface), class_colours(manifest.classes, manifest.sound_class)
-    bands = bands_shown_as_colour(manifest.accepts.bands, manifest.accepts.grid)
+    bands = colour_bands(manifest.accepts.bands, manifest.accepts.grid)
     picture = stretched(surface.lay_out(surface.pixels[:, bands]).transpose(1, 2, 0), surface.mask)
     marked = np.full_like(picture, 255)
     marked[surface.mask] = 230
@@ -139,7 +139,7 @@ def _mnf_images(predictor: Any, fruit: Marked) -> list[Tile]:
     planes = surface.lay_out(scores.float().cpu().numpy())
     return [
         tile(
-            f"{fruit.sample}: MNF {number}" if number == 1 else f"MNF {number}",
+            f"MNF {number}",
             stretched(plane, surface.mask),
         )
         for number, plane in enumerate(planes, 1)

@@ -30,6 +30,7 @@ def pixels_graph(predictor: Any, manifest: Manifest, *, clean: bool) -> Graph:
         "CLEAN": clean,
         "SOUND": manifest.sound_index,
         "DEFECTS": np.flatnonzero(~harmless(manifest.classes, manifest.sound_class)).tolist(),
+        "WIDESPREAD": np.flatnonzero(np.isin(manifest.classes, manifest.architecture["widespread"])).tolist(),
         "THRESHOLD": verdict.area_threshold,
         "SHARPNESS": verdict.sharpness,
     }
