@@ -4,6 +4,9 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
+import numpy as np
+from numpy.typing import NDArray
+
 from datasets.checks import survey
 from datasets.fruit import Fruit, overlap
 from datasets.local_captures import find_captures
@@ -21,6 +24,13 @@ def scanned_tray(seed: int, folder: Path) -> tuple[Tray, Scan]:
 
 def truth_of(fruit: Fruit, tray: Tray) -> SimulatedFruit:
     return max(tray.fruit, key=partial(overlap, fruit))
+
+
+def defect_in_box(fruit: Fruit, tray: Tray) -> NDArray[np.bool_]:
+    """The true defect, in the box that segmentation found."""
+    truth, defect = truth_of(fruit, tray), np.zeros(tray.raw.shape[::2], bool)
+    defect[truth.box.rows, truth.box.columns] = truth.defect_mask
+    return defect[fruit.box.rows, fruit.box.columns]
 
 
 def simulated_cases(seeds: range, folder: Path) -> Iterator[Case]:

@@ -9,10 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.harness import judge
-from benchmarks.labelled_fruit import DEFECT, quietly, scanned_tray, simulated_cases, truth_of
-from datasets.simulator import Tray
+from benchmarks.labelled_fruit import DEFECT, defect_in_box, quietly, scanned_tray, simulated_cases, truth_of
 from mlmodels.cases import TrainingSet
-from mlmodels.prediction import Result
 from mlmodels.splits import SplitRule, assign_sides
 from mlmodels.training import train
 
@@ -44,7 +42,7 @@ def _train_and_test(seed: int) -> None:
                 label = truth_of(result.fruit, tray).label
                 right.append(result.value == label)
                 in_domain.append(result.in_domain)
-                inside[label].append(_peaks_in_a_defect(result, tray))
+                inside[label].append(defect_in_box(result.fruit, tray).flat[np.nanargmax(result.heat)])
                 peaks[label].append(np.nanmax(result.heat) / model.manifest.heat_scale[1])
     local = inside["bruised"] + inside["infected"]
     print(f"Simulated: trained on {len(cases)} fruit in {seconds:.0f} s of CPU, five folds included")
@@ -56,10 +54,3 @@ def _train_and_test(seed: int) -> None:
     print(f"  in domain: {np.mean(in_domain):.1%}")
     for label, values in sorted(peaks.items()):
         print(f"  median peak of {label} fruit: {np.median(values):.0%} of the colour bar")
-
-
-def _peaks_in_a_defect(result: Result, tray: Tray) -> bool:
-    lines, _, columns = tray.raw.shape
-    truth, defect = truth_of(result.fruit, tray), np.zeros((lines, columns), bool)
-    defect[truth.box.rows, truth.box.columns] = truth.defect_mask
-    return bool(defect[result.fruit.box.rows, result.fruit.box.columns].flat[np.nanargmax(result.heat)])

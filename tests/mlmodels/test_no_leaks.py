@@ -42,6 +42,7 @@ def standard_errors_from_chance(report):
 
 @pytest.mark.parametrize(("method", "kind", "options"), RECIPES, ids=str)
 def test_shuffled_labels_score_within_three_standard_errors_of_chance(method, kind, options):
+    options = options | ({"sound_class": "a"} if METHODS[method].needs_sound_class else {})
     _, report = fitted(method, kind, drawn_by_lot(kind), SplitRule(folds=2), **options)
     assert abs(standard_errors_from_chance(report)) < 3
 
