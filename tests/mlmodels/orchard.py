@@ -11,6 +11,7 @@ from datasets.local_captures import find_captures
 from datasets.scans import open_scan
 from datasets.simulator.camera import write_envi
 from mlmodels.cases import Case, Observation, Target, TrainingSet
+from mlmodels.registry import METHODS
 from mlmodels.splits import SplitRule, assign_sides
 from mlmodels.training import train
 
@@ -19,6 +20,8 @@ TARGETS = {"class": Target("defect", "class"), "number": Target("Brix", "number"
 QUICK = {
     "sstn": {"side": 12, "patch": 3, "width": 16, "depth": 1, "components": 6, "epochs": 25},
     **{method: {"side": 12, "components": 6, "epochs": 25} for method in ("evidence", "cnn2d", "cbam")},
+    "stacking": {"trees": 5},
+    "patch_cnn": {"epochs": 4},
     "bp": {"epochs": 40},
     "cnn1d": {"epochs": 40},
     "random_forest": {"trees": 20},
@@ -53,7 +56,14 @@ def orchard(kind, count, seed=0):
     return cases
 
 
+def marked_all_over(case):
+    marks = {"region_classes": (case.label,), "load_regions": {case.label: ROUND}.copy}
+    return replace(case, observations=tuple(replace(seen, **marks) for seen in case.observations))
+
+
 def fitted(method, kind, cases, rule=None, progress=quietly, **options):
+    if METHODS[method].takes == "pixels":
+        cases = list(map(marked_all_over, cases))
     sides = assign_sides(rule or SplitRule(folds=2), TARGETS[kind], cases, {})
     return train(TrainingSet(TARGETS[kind], cases, sides), method, QUICK.get(method, {}) | options, progress)
 

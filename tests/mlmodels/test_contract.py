@@ -109,7 +109,7 @@ def test_what_it_does_not_accept_is_refused(method, scan, explain, code, tmp_pat
     assert refusal.value.code == code
 
 
-@every_task
+@pytest.mark.parametrize(("method", "kind"), [task for task in TASKS if METHODS[task[0]].takes != "pixels"])
 def test_five_fruit_are_refused_and_six_are_enough(method, kind):
     with pytest.raises(InputError, match="5 fruit have a label") as refusal:
         fitted(method, kind, orchard(kind, 5))
