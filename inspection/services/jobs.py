@@ -30,8 +30,6 @@ QUEUE_OF_KIND = {
     "correct": "train",
     "compare": "train",
     "upload_model": "train",
-    "predict_dataset": "train",
-    "amend": "ingest",
 }
 
 MOST_ATTEMPTS = 3
