@@ -68,9 +68,9 @@ def views_of_one_fruit(
         listed = ", ".join(capture.name for capture in captures[:5])
         raise InputError(
             "several_captures",
-            f"These {len(captures)} scans ({listed}) seem to be of different fruit or days. Send one fruit at "
-            "a time. If they are one fruit's sides, name them in `views`; if some are references, send those "
-            "as white and dark.",
+            f"These {len(captures)} scans ({listed}) seem to be of different fruit or days. Send one fruit "
+            "at a time. If they are one fruit's sides, name them in `views`; if some are references, send "
+            "those as white and dark.",
         )
     views = list(given) or [place.view for place in places]
     if len(captures) > 1 and not all(views) and not stated:

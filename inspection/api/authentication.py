@@ -15,7 +15,12 @@ from inspection.errors import Forbidden
 from inspection.models import Job, Prediction
 
 # By route name. Anything else, such as a route that is added later, is closed to a limited token.
-_FOR_PREDICTING = {"predictions": {"POST"}, "uploads": {"POST"}, "upload": {"GET", "HEAD", "PATCH", "DELETE"}}
+_FOR_PREDICTING = {
+    "predictions": {"POST"},
+    "prediction-plan": {"POST"},
+    "uploads": {"POST"},
+    "upload": {"GET", "HEAD", "PATCH", "DELETE"},
+}
 
 
 class BearerAuthentication(TokenAuthentication):

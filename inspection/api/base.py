@@ -15,7 +15,7 @@ from rest_framework.response import Response
 from rest_framework.serializers import Serializer
 
 from inspection.access import dataset_for, require, user_of
-from inspection.api.fields import error_of
+from inspection.api.fields import SlowOutput, error_of
 from inspection.api.filters import StrictFilters
 from inspection.errors import Conflict, NotFound
 from inspection.models import Dataset, IdempotentRequest, Role, Status
@@ -94,9 +94,13 @@ class ApiView(GenericAPIView[Any]):
             keyed = idempotency.begin(key=key, fingerprint=_fingerprint(request), user=self.user)
             if keyed.outcome is not None:
                 raise _AnsweredBefore(keyed.outcome)
+            if keyed.job_id and issubclass(self.get_serializer_class(), SlowOutput):
+                raise _AnsweredBefore({"job": keyed.job_id, "status": 201})
             self._keyed = keyed
+            idempotency.answering.set(keyed)
 
     def handle_exception(self, exc: Exception) -> Response:
+        idempotency.answering.set(None)
         if self._keyed:  # nothing was done, so the key may be used again
             self._keyed.delete()
             self._keyed = None
@@ -108,20 +112,21 @@ class ApiView(GenericAPIView[Any]):
         return super().handle_exception(exc)
 
     def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Any:
+        idempotency.answering.set(None)
         if isinstance(response, HttpResponseBase):
             self._remember({"data": getattr(response, "data", None), "status": response.status_code})
         return super().finalize_response(request, response, *args, **kwargs)
 
     def _remember(self, outcome: dict[str, Any]) -> None:
         if self._keyed:
-            self._keyed.outcome = outcome
-            self._keyed.save(update_fields=["outcome"])
+            IdempotentRequest.objects.filter(pk=self._keyed.pk).update(outcome=outcome)
             self._keyed = None
 
     def _answer_again(self, outcome: dict[str, Any]) -> Response:
-        if "row" not in outcome:
+        if "data" in outcome:
             return Response(outcome["data"], status=outcome["status"])
-        row = self.get_serializer().Meta.model.objects.filter(pk=outcome["row"]).first()  # type: ignore[attr-defined]
+        made = {"pk": outcome["row"]} if "row" in outcome else {"job": outcome["job"]}
+        row = self.get_serializer().Meta.model.objects.filter(**made).first()  # type: ignore[attr-defined]
         if row is None:
             raise Conflict(
                 "idempotency_key_reused", "What this Idempotency-Key made is deleted. Use a new key."

@@ -28,8 +28,8 @@ class NewPrediction(CaptureFields):
     xray = Files(help_text="Its X-rays.")
     views = CodesField(
         default=list,
-        help_text="For one fruit's several scans: their views, comma-separated, in the order sent. With `rgb` "
-        "and `xray`, one list serves both. By default they are read from the names.",
+        help_text="For one fruit's several scans: their views, comma-separated, in the order sent. With "
+        "`rgb` and `xray`, one list serves both. By default they are read from the names.",
     )
     explain = serializers.CharField(
         default="", help_text="`none`, or one of the method's heat maps. By default, the method's own."
@@ -135,7 +135,7 @@ class Predictions(ApiView):
 
     @extend_schema(request=NewPrediction, responses={201: AnswerSerializer, 202: AnswerSerializer})
     def post(self, request: Request, ref: str) -> Response:
-        """A capture, one fruit's several views, a spectra table or a stored scan. Waits 60 s unless told otherwise."""
+        """A capture, one fruit's views, a spectra table or a stored scan. Waits 60 s by default."""
         model, given = model_for(self.user, ref), self.parsed(NewPrediction)
         prediction = predictions.predict(
             model=model,

@@ -3,6 +3,7 @@ from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitVie
 
 from inspection.api import (
     batches,
+    capture_plans,
     datasets,
     jobs,
     lookalikes,
@@ -25,6 +26,7 @@ urlpatterns = [
     path("datasets/<str:name>/members/<str:username>/", datasets.OneMember.as_view()),
     path("datasets/<str:name>/references/", references.SharedReferences.as_view(), name="references"),
     path("datasets/<str:name>/batches/", batches.Batches.as_view()),
+    path("datasets/<str:name>/captures/", capture_plans.UploadPlan.as_view()),
     path("datasets/<str:name>/scans/", scans.Scans.as_view(), name="scans"),
     path("datasets/<str:name>/scans/<int:pk>/", scans.OneScan.as_view(), name="scan"),
     path("datasets/<str:name>/scans/<int:pk>/segment/", scans.Segment.as_view()),
@@ -55,6 +57,7 @@ urlpatterns = [
     path("models/<str:ref>/", models.OneModel.as_view(), name="model"),
     path("models/<str:ref>/download/", models.ModelDownload.as_view(), name="model-download"),
     path("models/<str:ref>/promote/", models.Promote.as_view()),
+    path("models/<str:ref>/captures/", capture_plans.PredictionPlan.as_view(), name="prediction-plan"),
     path("models/<str:ref>/predictions/", predictions.Predictions.as_view(), name="predictions"),
     path("predictions/<int:pk>/", predictions.OnePrediction.as_view(), name="prediction"),
     path(

@@ -10,6 +10,7 @@ class IdempotentRequest(Authored):
     key = models.CharField(max_length=255)
     fingerprint = models.CharField(max_length=64)
     outcome = models.JSONField(null=True, encoder=DjangoJSONEncoder)  # null while the first request runs
+    job = models.ForeignKey("Job", models.SET_NULL, null=True, related_name="+")  # the first that it queued
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["created_by", "key"], name="one_request_per_key")]

@@ -18,6 +18,7 @@ from inspection.broker.app import wake
 from inspection.errors import Conflict
 from inspection.models import Dataset, Job, Status
 from inspection.models.job import UNFINISHED
+from inspection.services import idempotency
 
 # The work of a kind is `run(job: RunningJob)` in workers/kinds/<kind>.py.
 QUEUE_OF_KIND = {
@@ -51,6 +52,7 @@ def enqueue(*, kind: str, dataset: Dataset, user: User, **arguments: object) -> 
         arguments=arguments,
         request_id=logs.request_id.get(),
     )
+    idempotency.claim(job)
     transaction.on_commit(partial(wake, queue))
     return job
 

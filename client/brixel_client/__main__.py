@@ -1,0 +1,3 @@
+from brixel_client.command import main
+
+main()
