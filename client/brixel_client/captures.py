@@ -51,7 +51,7 @@ def captures_among(
 
 
 def with_companions(connection: Connection, owner: str, paths: Sequence[Path]) -> list[File]:
-    """The files themselves or a folder's. Either file of an ENVI pair brings the other, and its references."""
+    """The files themselves or a folder's. One file of an ENVI pair brings the other, and references."""
     files: dict[str, File] = {}
     for path in paths:
         files |= files_in(path) if path.is_dir() else {path.name: File.at(path)}

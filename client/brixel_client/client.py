@@ -14,7 +14,7 @@ from tqdm import tqdm
 from brixel_client.captures import Capture, captures_among, with_companions
 from brixel_client.connection import BrixelError, Connection
 from brixel_client.files import File, files_in, written_whole
-from brixel_client.results import Prediction, Row
+from brixel_client.results import Prediction, Row, rows_of
 from brixel_client.sending import Sending
 
 Resource = dict[str, Any]
@@ -63,9 +63,10 @@ class Client:
             if error.status != 404:
                 raise
             return dict(self.post("datasets/", name=name, scan_settings=scan_settings))
-        if (settings := found["scan_settings"] | scan_settings) == found["scan_settings"]:
+        if not scan_settings:
             return found
-        return dict(self.connection.request("PATCH", found["url"], json={"scan_settings": settings}).json())
+        change = {"scan_settings": scan_settings}
+        return dict(self.connection.request("PATCH", found["url"], json=change).json())
 
     def upload(self, dataset: str, *paths: Local, **fields: object) -> Resource:
         """One capture. `fields` are those of the API, such as `samples` and `view`."""
@@ -133,7 +134,7 @@ class Client:
 
     def results(self, model: str) -> Sequence[Row]:
         """A trained model's answer for each fruit of its study, with the label and the side of the split."""
-        return [*self.get(f"{path_of('models', model)}report/")["cases"]]
+        return rows_of(self.connection.request("GET", f"{path_of('models', model)}report/cases.csv").content)
 
     def predict(self, model: str, *paths: Local, **fields: object) -> Prediction:
         """A capture, one fruit's views or a table. `fields` are the API's, such as `explain` and `scan`."""

@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +29,18 @@ class Prediction(dict[str, Any]):
             row |= {f"p({name})": chance for name, chance in (result["probabilities"] or {}).items()}
             rows.append(row | {name: value for name, value in result.items() if isinstance(value, float)})
         return rows
+
+
+def rows_of(table: bytes) -> list[Row]:
+    """A CSV of the server's. A column is numbers if all of it is, save the codes."""
+    rows: list[Row] = list(csv.DictReader(io.StringIO(table.decode("utf-8-sig"), newline="")))
+    for name in set(rows[0] if rows else ()) - {"sample"}:
+        with suppress(ValueError):
+            for row, number in zip(
+                rows, [float(row[name]) if row[name] else None for row in rows], strict=True
+            ):
+                row[name] = number
+    return rows
 
 
 def csv_text(rows: Sequence[Mapping[str, object]]) -> str:

@@ -1,12 +1,13 @@
 """Sends each capture that appears in a folder, once, and saves its results beside it.
 
-The result file is the only state. It is written last, and a request that is repeated after a crash carries the
-key of the first, so nothing is lost or doubled when either side restarts.
+The result file is the only state. It is written last, and a request that is repeated after a crash carries
+the key of the first, so nothing is lost or doubled when either side restarts.
 """
 
 import json
 import logging
 import time
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -22,6 +23,7 @@ from brixel_client.sending import Sending
 
 logger = logging.getLogger(__name__)
 _LONGEST_PAUSE = 30
+_MOST_FAULTS = 3  # of the server's, on one capture; then the captures behind it get their turn
 
 
 @dataclass
@@ -35,6 +37,7 @@ class Watcher:
     settle: float = 2  # seconds for which a capture's files must stay unchanged
     patience: float = 60  # after which one that still lacks a reference, a view or bytes is sent as it is
     _still_since: dict[File, float] = field(default_factory=dict)
+    _faults: Counter[str] = field(default_factory=Counter)
     _waiting: list[Capture] = field(default_factory=list)
 
     def run(self, *, once: bool = False) -> None:
@@ -112,7 +115,8 @@ class Watcher:
                 saved["prediction"] = self.client.wait(source.post(path, fields, _unseen, f"{key} answer"))
                 self._save_pictures(capture, Prediction(saved["prediction"]))
         except BrixelError as error:
-            if not error.is_about_the_input:
+            self._faults[capture.name] += error.status == 500
+            if not error.is_about_the_input and self._faults[capture.name] < _MOST_FAULTS:
                 raise
             saved["error"] = {"code": error.code, "detail": error.detail}
         with written_whole(capture.result_path("json")) as file:
