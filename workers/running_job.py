@@ -107,6 +107,7 @@ def _reconnect() -> None:
     while not connection.in_atomic_block and time.monotonic() < deadline:
         try:
             close_old_connections()
-            return connection.cursor().close()
+            connection.cursor().close()
+            return
         except DatabaseError:
             time.sleep(_BEAT_SECONDS)
