@@ -5,7 +5,7 @@ from typing import Any
 
 from django.http import HttpResponse
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -18,7 +18,9 @@ from inspection.api.observations import BoxSerializer
 from inspection.api.scans import CodesField
 from inspection.models import Prediction, Scan
 from inspection.services import predictions
+from inspection.services.prediction_search import search_predictions
 
+_SEARCH = OpenApiParameter("search", description="Part of the input's name, or the start of a code or class.")
 _TABLE_OPTIONS = ("sheet", "encoding")
 
 
@@ -129,9 +131,10 @@ class Predictions(ApiView):
     def get_serializer_class(self) -> type[PredictionSerializer]:
         return AnswerSerializer if self.request.method == "POST" else PredictionSerializer
 
-    @extend_schema(responses=PredictionSerializer(many=True))
+    @extend_schema(responses=PredictionSerializer(many=True), parameters=[_SEARCH])
     def get(self, request: Request, ref: str) -> Response:
-        return self.answer_page(model_for(self.user, ref).predictions.select_related("job").defer("answer"))
+        found = search_predictions(model_for(self.user, ref).predictions.all(), request.GET.get("search", ""))
+        return self.answer_page(found.select_related("job").defer("answer"))
 
     @extend_schema(request=NewPrediction, responses={201: AnswerSerializer, 202: AnswerSerializer})
     def post(self, request: Request, ref: str) -> Response:

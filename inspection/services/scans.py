@@ -56,12 +56,12 @@ def add_scan(
         }
         with transaction.atomic():
             lock(dataset)
-            if scan := dataset.scans.filter(fingerprint=_fingerprint(files)).first():
+            if scan := dataset.scans.filter(fingerprint=fingerprint_of(files)).first():
                 return _sent_again(scan, capture.name, files, size, naming, user), False
             job = jobs.enqueue(kind="ingest", dataset=dataset, user=user)
             scan = dataset.scans.create(
                 name=capture.name,
-                fingerprint=_fingerprint(files),
+                fingerprint=fingerprint_of(files),
                 files=keep_files(files),
                 naming=asdict(naming),
                 job=job,
@@ -73,7 +73,7 @@ def add_scan(
     return scan, True
 
 
-def _fingerprint(files: FilesByRole) -> str:
+def fingerprint_of(files: FilesByRole) -> str:
     hashes = sorted(file.sha256 for file in files["scan"] if not file.name.lower().endswith(".hdr"))
     return hashlib.sha256("".join(hashes).encode()).hexdigest()
 

@@ -86,7 +86,7 @@ def target_named(
         names = ", ".join(attributes_of(dataset).values_list("name", flat=True)[:30])
         advice = f"Choose from {names}." if names else "Import them first."
         raise InputError("unknown_target", f"Dataset {dataset} has no labels named {name!r}. {advice}")
-    coded = _coded_values(attribute)
+    coded = coded_values(attribute)
     if kind is None and coded and not attribute.kind_confirmed:
         raise InputError(
             "target_kind_needed",
@@ -103,7 +103,7 @@ def target_named(
     return attribute
 
 
-def _coded_values(attribute: Attribute) -> list[int]:
+def coded_values(attribute: Attribute) -> list[int]:
     """The values of a number that may really be classes."""
     if attribute.kind != "number" or attribute.unit:
         return []
