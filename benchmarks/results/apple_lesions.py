@@ -88,7 +88,8 @@ def _damaged(mask: np.ndarray) -> np.ndarray:
 
 
 def _patch_colours(photo: np.ndarray) -> np.ndarray:
-    patches = _patches(np.dstack([photo, cv2.cvtColor(np.ascontiguousarray(photo), cv2.COLOR_RGB2Lab)]))
+    lab = cv2.cvtColor(np.ascontiguousarray(photo), cv2.COLOR_RGB2Lab)
+    patches = np.hstack([_patches(photo), _patches(lab)])
     return np.hstack([patches.mean(2), patches.std(2)])
 
 
