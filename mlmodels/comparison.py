@@ -33,7 +33,7 @@ class Standing(BaseModel):
 
 
 class Ranking(BaseModel):
-    figure: Literal["accuracy", "rmse"]
+    figure: Literal["accuracy", "pixel_accuracy", "rmse"]
     samples: int
     standings: list[Standing]  # best first
     clear_winner: bool
@@ -45,6 +45,11 @@ def rank(reports: Sequence[Report], names: Sequence[str] | None = None) -> Ranki
     names = names or [report.method for report in reports]
     answers = [{result.key: result for result in validation_results(report.cases)} for report in reports]
     keys = sorted(set.intersection(*map(set, answers))) if answers else []
+    if not all(answers):
+        raise InputError(
+            "not_comparable",
+            "Too few fruit were marked to validate on, so there is no ranking. Mark more, or keep no test set.",
+        )
     if not keys or len({tuple(some[key].label for key in keys) for some in answers}) > 1:
         raise InputError(
             "not_comparable",
@@ -58,14 +63,26 @@ def rank(reports: Sequence[Report], names: Sequence[str] | None = None) -> Ranki
         ],
         float,
     )
+    right, marked = np.array([[some[key].pixel_counts for some in answers] for key in keys]).transpose(
+        2, 0, 1
+    )
+    # Verdicts say little of class maps where no class is sound, or where all fruit have one label.
+    by_pixel = marked.any(axis=0).all() and (
+        answers[0][keys[0]].damaged_share is None or len({answers[0][key].label for key in keys}) == 1
+    )
+    losses, sizes = (marked - right, marked[:, 0]) if by_pixel else (losses, np.ones(len(keys)))
     samples = np.unique([answers[0][key].sample for key in keys], return_inverse=True)[1]
     count = int(samples.max()) + 1
-    sums = resampled_sums(np.column_stack([losses, np.ones(len(keys))]), samples)
-    errors, resampled = losses.mean(axis=0), sums[:, :-1] / sums[:, -1:]
+    sums = resampled_sums(np.column_stack([losses, sizes]), samples)
+    sums = sums[sums[:, -1] > 0]
+    errors, resampled = losses.sum(axis=0) / sizes.sum(), sums[:, :-1] / sums[:, -1:]
     if not by_class:
         errors, resampled = np.sqrt(errors), np.sqrt(resampled)
-    # Equal scores are ordered by how sure the right answers were.
-    order = sorted(range(len(reports)), key=lambda i: (errors[i], sum(answers[i][key].error for key in keys)))
+    # Equal scores are ordered by their class maps, and then by how sure the right answers were.
+    order = sorted(
+        range(len(reports)),
+        key=lambda i: (errors[i], -right[:, i].sum(), sum(answers[i][key].error for key in keys)),
+    )
 
     standings = []
     for index in order:
@@ -97,7 +114,7 @@ def rank(reports: Sequence[Report], names: Sequence[str] | None = None) -> Ranki
     else:
         verdict = f"{best} is clearly the best on these {count} validation fruit."
     return Ranking(
-        figure="accuracy" if by_class else "rmse",
+        figure="pixel_accuracy" if by_pixel else "accuracy" if by_class else "rmse",
         samples=count,
         standings=standings,
         clear_winner=len(standings) > 1 and not close,

@@ -34,6 +34,12 @@ class CaseResult(Answer):
     pixels: dict[str, dict[str, int]] | None = None  # by marked class, then by answer
 
     @property
+    def pixel_counts(self) -> tuple[int, int]:
+        """How many marked pixels are right, and how many there are."""
+        rows = (self.pixels or {}).items()
+        return sum(row.get(name, 0) for name, row in rows), sum(sum(row.values()) for _, row in rows)
+
+    @property
     def error(self) -> float:
         """How wrong the answer is: the absolute error, or the probability given to other classes."""
         if self.probabilities is None:
@@ -52,7 +58,10 @@ class Figures(BaseModel):
     recall: float | None = None
     f1: float | None = None
     confusion: dict[str, dict[str, int]] | None = Field(None, description="By label, then by answer.")
-    pixels: PixelFigures | None = None  # only for a model that learned from regions
+    # Only for a model that learned from regions.
+    pixel_accuracy: float | None = None
+    pixels: PixelFigures | None = None
+    has_verdicts: bool = Field(True, description="False for class maps with no sound class: go by pixels.")
     rmse: float | None = None
     mae: float | None = None
     bias: float | None = None  # predicted minus measured
@@ -108,7 +117,13 @@ def figures(results: Sequence[CaseResult], classes: Sequence[str], guess: str | 
         for label, value in zip(labels, values, strict=True):
             confusion[str(label)][str(value)] += 1
         extras["confusion"] = confusion
-        extras["pixels"] = pixel_figures(result.pixels for result in results if result.pixels)
+        if pixels := pixel_figures(result.pixels for result in results if result.pixels):
+            has_verdicts = results[0].damaged_share is not None
+            extras |= {"pixels": pixels, "pixel_accuracy": pixels.accuracy, "has_verdicts": has_verdicts}
+            guessed["pixel_accuracy"] = max(one.pixels for one in pixels.by_class.values()) / pixels.pixels
+            right, marked = resampled_sums(np.array([result.pixel_counts for result in results]), samples).T
+            if count > 1:
+                confidence["pixel_accuracy"] = percentile_interval(right[marked > 0] / marked[marked > 0])
     elif inside := [r.interval[0] <= float(r.label) <= r.interval[1] for r in results if r.interval]:
         extras["coverage"] = np.mean(inside)
     return Figures.model_validate(

@@ -41,6 +41,9 @@ def _facts(manifest: Manifest) -> list[str]:
         facts.append(
             f"Nine answers in ten should lie within {manifest.interval_half_width:.3g} of the truth."
         )
+    if verdict := manifest.verdict:
+        source = "learned on validation" if verdict.learned else "stated, not learned"
+        facts.append(f"A fruit counts as damaged above {verdict.area_threshold:.2%} of its area ({source}).")
     if correction := manifest.correction:
         facts.append(
             f"Corrected on {correction.samples} fruit: slope {correction.slope:.4g}, "
@@ -52,6 +55,8 @@ def _facts(manifest: Manifest) -> list[str]:
 
 def _figures(manifest: Manifest) -> list[str]:
     names = _CLASS_FIGURES if manifest.classes else _NUMBER_FIGURES
+    if manifest.metrics.training and manifest.metrics.training.pixels:
+        names = names | {"pixel_accuracy": "Pixel accuracy"}
     rows = [
         [part, str(figures.samples), *(_figure(figures, name) for name in names)]
         for part, figures in (("Validation", manifest.metrics.validation), ("Test", manifest.metrics.test))

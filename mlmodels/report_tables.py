@@ -10,7 +10,7 @@ from mlmodels.report import Report
 
 CLASS_FIGURES = {"accuracy": "Accuracy", "precision": "Precision", "recall": "Recall", "f1": "F1"}
 NUMBER_FIGURES = {"rmse": "RMSE", "r2": "R²", "r": "R", "bias": "Bias", "mae": "MAE", "rpd": "RPD"}
-SHARES = {"coverage": "Inside the 90% interval", "in_domain": "In domain"}
+SHARES = {"pixel_accuracy": "Pixel accuracy", "coverage": "Inside the 90% interval", "in_domain": "In domain"}
 RMSE_NAMES = {"training": "RMSEC", "validation": "RMSECV", "test": "RMSEP"}
 
 _FIGURE_HEADER = ["fruit", "cases", "figure", "value", "95% low", "95% high", "by guessing"]
@@ -45,6 +45,9 @@ def tables_of(report: Report, cases: Iterable[CaseResult]) -> dict[str, Table]:
         tables["confusion"] = Table(["part", "label ↓ answer →", *answers], _confusion_rows(report, answers))
     if any(report.by_attribute.values()):
         tables["by_attribute"] = Table(["part", "attribute", "group", *_FIGURE_HEADER], _group_rows(report))
+    if any(figures.pixels for figures in report.parts.values()):
+        header = ["part", "attribute", "group", "class", "pixels", "recall", "precision", "IoU"]
+        tables["pixels"] = Table(header, _pixel_rows(report))
     tables["cases"] = _cases(report, cases)
     if report.spectra_before:
         tables["bands"] = _bands(report)
@@ -81,6 +84,14 @@ def _group_rows(report: Report) -> Iterator[Sequence[object]]:
                 yield from ((part, attribute, group, *row) for row in _listed(report, part, figures))
 
 
+def _pixel_rows(report: Report) -> Iterator[Sequence[object]]:
+    for part, whole in report.parts.items():
+        for attribute, groups in {"": {"": whole}, **report.by_attribute.get(part, {})}.items():
+            for group, figures in groups.items():
+                for name, one in figures.pixels.by_class.items() if figures.pixels else ():
+                    yield part, attribute, group, name, one.pixels, one.recall, one.precision, one.iou
+
+
 def _confusion_rows(report: Report, answers: Sequence[str]) -> Iterator[Sequence[object]]:
     for part, figures in report.parts.items():
         for label, counts in (figures.confusion or {}).items():
@@ -91,9 +102,12 @@ def _cases(report: Report, cases: Iterable[CaseResult]) -> Table:
     def details(case: CaseResult) -> Sequence[object]:
         if case.probabilities is None:
             return float(case.value) - float(case.label), *(case.interval or (None, None))
-        return [case.probabilities.get(name, 0) for name in report.classes]
+        shares = [(case.shares or {}).get(name, 0) for name in mapped]
+        return [*(case.probabilities.get(name, 0) for name in report.classes), *shares]
 
     named = [f"probability of {name}" for name in report.classes] or ["error", "90% low", "90% high"]
+    mapped = report.classes if any(figures.pixels for figures in report.parts.values()) else []
+    named += [f"share of {name}" for name in mapped]
     rows = (
         (case.sample, case.side, case.label, case.value, *details(case), "yes" if case.in_domain else "no")
         for case in cases

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from inspection.pages.pixel_figures import pixel_context
 from inspection.pages.schema_form import in_words
 from inspection.services.reports import Miss, StoredReport
 from mlmodels.map_report import MAP_NAMES, map_columns
@@ -10,11 +11,12 @@ from mlmodels.metrics import Figures
 from mlmodels.report import Report, natural_order
 from mlmodels.report_tables import RMSE_NAMES, SHARES, figure_names, figure_text
 
-_ANSWER_PLOTS = ("predicted", "errors", "confusion")
+_ANSWER_PLOTS = ("predicted", "errors", "confusion", "damaged_shares", "class_maps")
 _TABLES = {
     "figures": "Figures",
     "confusion": "Confusion matrix",
     "by_attribute": "Figures by attribute",
+    "pixels": "Pixel figures",
     "cases": "Every answer",
     "bands": "Bands and spectra",
     "band_search": "Band search",
@@ -46,6 +48,8 @@ def main_figure(figures: Figures | None, part: str) -> Shown | None:
         return None
     if figures.accuracy is None:
         return shown(figures, "rmse", RMSE_NAMES[part])
+    if not figures.has_verdicts:
+        return shown(figures, "pixel_accuracy", "Pixel accuracy")
     return shown(figures, "accuracy", "Accuracy")
 
 
@@ -55,6 +59,8 @@ def report_context(stored: StoredReport, files: str) -> dict[str, Any]:
     names, parts = figure_names(report), report.parts
     part, figures = next(iter(parts.items()))
     second = ("f1",) if report.classes else ("r2", "rpd")
+    if figures.pixels:
+        second = ("f1", "pixel_accuracy") if figures.has_verdicts else ()
     rows = (
         names | SHARES | ({} if report.classes else {"rmse": ", ".join(RMSE_NAMES[part] for part in parts)})
     )
@@ -63,7 +69,7 @@ def report_context(stored: StoredReport, files: str) -> dict[str, Any]:
         "files": files,
         "part": part,
         "figures": figures,
-        "headline": [main_figure(figures, part), *(shown(figures, name, names[name]) for name in second)],
+        "headline": [main_figure(figures, part), *(shown(figures, name, rows[name]) for name in second)],
         "no_better_than_guessing": _no_better_than_guessing(figures),
         "figure_rows": [
             (title, [shown(one, name) for one in parts.values()])
@@ -76,6 +82,7 @@ def report_context(stored: StoredReport, files: str) -> dict[str, Any]:
         ],
         "map_plots": [plot for plot in stored.plots if plot.name == "deletion"],
         **_maps(report),
+        **pixel_context(report),
         "by_attribute": _by_attribute(report),
         "worst": [(miss, *_miss_in_words(miss, figures.rmse)) for miss in stored.worst()],
         "tables": [(name, _TABLES[name]) for name in stored.tables()],
@@ -113,8 +120,9 @@ def _maps(report: Report) -> dict[str, Any]:
 
 
 def _no_better_than_guessing(figures: Figures) -> bool:
-    if "accuracy" in figures.confidence:
-        return figures.confidence["accuracy"][0] <= figures.guess["accuracy"]
+    name = "accuracy" if figures.has_verdicts and figures.guess.get("accuracy") != 1 else "pixel_accuracy"
+    if name in figures.confidence:
+        return figures.confidence[name][0] <= figures.guess[name]
     return "r2" in figures.confidence and figures.confidence["r2"][0] <= figures.guess["r2"]
 
 

@@ -21,8 +21,11 @@ def ranking_plot(ranking: Ranking, names: Sequence[str], target: Target) -> Plot
         for standing in ranking.standings
     ]
     x = amount("x", with_unit("RMSECV above the best", target), padding=12)
-    if ranking.figure == "accuracy":
-        x |= {"title": "Accuracy below the best", "axis": {"format": ".1~%"}}
+    if ranking.figure != "rmse":
+        x |= {
+            "title": f"{ranking.figure.replace('_', ' ').capitalize()} below the best",
+            "axis": {"format": ".1~%"},
+        }
     y = {
         "field": "name",
         "type": "nominal",

@@ -17,6 +17,7 @@ def plots(report: Report) -> Iterator[Plot]:
     x = amount("x", "Wavelength (nm)" if report.wavelengths_nm else "Band", whole=True, nice=False)
     y = amount("y", {"reflectance": "Reflectance", "counts": "Raw counts", None: "Value"}[report.units])
     groups = f"each class of {target.name}" if report.classes else f"each third of the range of {target.name}"
+    learned = "The marked pixels" if "pictures" in report.findings else "The training fruit"
     legend = None if report.classes else with_unit(target.name, target)
 
     if chosen := report.findings.get("selected_bands"):
@@ -52,14 +53,14 @@ def plots(report: Report) -> Iterator[Plot]:
     yield Plot(
         "spectra",
         "Mean spectra",
-        f"The training fruit in {groups}.",
+        f"{learned} in {groups}.",
         lines(x, y, xs, before.groups, legend),
     )
     if after:
         yield Plot(
             "spectra_preprocessed",
             "Mean spectra after preprocessing",
-            f"The training fruit in {groups}, as the method sees them.",
+            f"{learned} in {groups}, as the method sees them.",
             lines(x, amount("y", "Preprocessed value"), xs, after.groups, legend),
         )
 
