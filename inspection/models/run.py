@@ -31,7 +31,8 @@ class RunAnswer(models.Model):
 
     run = models.ForeignKey(Run, models.CASCADE, related_name="answers")
     writer = models.UUIDField()
-    sample = models.ForeignKey("Sample", models.CASCADE, null=True, related_name="run_answers")
+    sample = models.ForeignKey("Sample", models.SET_NULL, null=True, related_name="run_answers")
+    code = models.TextField(blank=True, default="")  # as it was, should the sample be merged into another
     scan = models.ForeignKey("Scan", models.CASCADE, null=True, related_name="+")
     position = models.PositiveIntegerField()
     view = models.CharField(max_length=64, blank=True)
@@ -44,3 +45,7 @@ class RunAnswer(models.Model):
 
     def __str__(self) -> str:
         return str(self.value)
+
+    @property
+    def present_code(self) -> str | None:
+        return self.sample.code if self.sample else self.code or None

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 from inspection.access import dataset_for, may, model_for, require, user_of, visible_models
 from inspection.models import Model, Role, Sample
 from inspection.pages.helpers import dataset_page, page_of, refusal_shown
+from inspection.pages.predictions import predicting_context
 from inspection.pages.report import main_figure, report_context
 from inspection.services import training
 from inspection.services.comparisons import label_of, visible_comparisons
@@ -64,6 +65,8 @@ def model_page(request: HttpRequest, ref: str) -> HttpResponse:
         ],
         "accepts": model.manifest and Accepts.model_validate(model.manifest["accepts"]),
     }
+    if model.bundle_id:
+        context |= predicting_context(request, model, model.name.name if model.live else model.ref)
     # A correction's report shows the fruit of another dataset.
     if model.report_id and may(user, training_set.dataset, Role.VIEWER):
         context |= report_context(StoredReport(model), reverse("api:model-report", args=[model.ref]))

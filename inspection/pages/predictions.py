@@ -1,4 +1,8 @@
-"""Trying a model on a new scan or table, and looking at its answer."""
+"""Trying a model on new fruit, looking at its answer, and finding past ones."""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any
 
 from django import forms
 from django.core.paginator import Paginator
@@ -6,64 +10,160 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from inspection.access import model_for, row_for, user_of
-from inspection.models import Prediction, Scan
-from inspection.pages.helpers import dataset_page, page_of, refusal_shown
+from inspection.access import dataset_for, model_for, row_for, user_of, visible_datasets
+from inspection.models import Model, Prediction, Scan
+from inspection.pages.helpers import dataset_page, page_of, refusal_shown, sent_files
 from inspection.pages.references_form import ReferencesForm, files_field
 from inspection.services import jobs, predictions
+from inspection.services.learners import Learner
+from inspection.services.prediction_search import search_predictions
+from inspection.services.runs import visible_runs
+from inspection.services.training import require_finished
 
 _WAIT_SECONDS = 3  # most answers come sooner, and then no progress bar flashes by
 _SCANS_OFFERED = 200
+_MAP_NAMES = {"score_cam": "Score-CAM", "grad_cam": "Grad-CAM", "none": "none, which is quickest"}
 
 
 class PredictForm(ReferencesForm):
-    file = files_field("Scan or table", "Header, data and references together, a zip, or a table of spectra.")
+    file = files_field("Choose files")
+    xray = files_field("X-rays", "For those whose names do not say that they are X-rays.")
     scan = forms.ModelChoiceField(
-        Scan.objects.none(), label="Or a stored scan", required=False, empty_label="None"
+        Scan.objects.none(), label="A stored scan", required=False, empty_label="None"
     )
+    explain = forms.ChoiceField(label="Heat map", required=False)
+    wavelengths = forms.BooleanField(label="Say which wavelengths decided each answer", required=False)
+
+    def __init__(self, request: HttpRequest, model: Model) -> None:
+        super().__init__(request, model.name.dataset)
+        method, newest = (
+            Learner.named(model.method, model.options).method,
+            model.name.dataset.scans.order_by("-pk"),
+        )
+        self.fields["scan"].queryset = newest.filter(pk__in=newest[:_SCANS_OFFERED])  # type: ignore[attr-defined]
+        maps = [(kind, _MAP_NAMES.get(kind, kind.replace("_", " "))) for kind in (*method.heatmaps, "none")]
+        self.fields["explain"].choices = maps  # type: ignore[attr-defined]
+        unwanted = {
+            "scan": not newest.exists(),
+            "xray": method.takes != "views",
+            "wavelengths": not predictions.names_wavelengths(model),
+            **dict.fromkeys(("white", "dark", "references"), model.manifest["accepts"]["modality"] != "cube"),
+        }
+        self.fields = {name: field for name, field in self.fields.items() if not unwanted.get(name)}
+        self.order_fields(["file", "scan", "xray", "explain", "wavelengths"])
+
+
+def predicting_context(request: HttpRequest, model: Model, ref: str) -> dict[str, str]:
+    """For predictions/drop.html and predictions/script.html. The script's address keeps the asked `ref`."""
+    learner = Learner.named(model.method, model.options)
+    what, files = "a scan with its references, its folder or a zip", "-F file=@tray.zip"
+    if learner.takes == "views":
+        what, files = "one fruit's photos", "-F file=@front.jpg -F file=@back.jpg"
+    elif model.manifest["accepts"]["modality"] != "cube":
+        what, files = "a photo", "-F file=@photo.jpg"
+    elif learner.takes == "spectra" and model.manifest["accepts"]["units"] is None:
+        what, files = "a table of spectra, or a scan", "-F file=@spectra.csv"
+    elif learner.takes == "spectra":
+        what = "a scan with its references, its folder, or a table of spectra"
+    address = request.build_absolute_uri(reverse("api:predictions", args=[ref]))
+    return {"droppable": what, "curl": f'curl -H "Authorization: Bearer $TOKEN" {files} {address}'}
 
 
 def predict(request: HttpRequest, ref: str) -> HttpResponse:
     user = user_of(request)
-    model = model_for(user, ref)
-    dataset = model.name.dataset
-    form = PredictForm(request, dataset)
-    newest = dataset.scans.order_by("-pk")
-    form.fields["scan"].queryset = newest.filter(pk__in=newest[:_SCANS_OFFERED])  # type: ignore[attr-defined]
+    require_finished(model := model_for(user, ref))
+    form = PredictForm(request, model)
     if form.is_valid():
         with refusal_shown(request, form):
             made = predictions.predict(
-                model=model, sent=form.sent(), scan=form.cleaned_data["scan"], user=user
+                model=model,
+                sent=form.sent(),
+                photos={"xray": sent_files(request, "xray")},
+                scan=form.cleaned_data.get("scan"),
+                explain=form.cleaned_data["explain"],
+                wavelengths=form.cleaned_data.get("wavelengths", False),
+                user=user,
             )
             jobs.wait_for(made.job, _WAIT_SECONDS)
             return redirect(made)
     return dataset_page(
         request,
-        dataset,
-        "models",
+        model.name.dataset,
+        "predictions",
         "predictions/new.html",
         model=model,
         form=form,
-        has_scans=newest.exists(),
-        page=page_of(request, model.predictions.select_related("job", "created_by").defer("answer"), 20),
-        address=request.build_absolute_uri(reverse("api:predictions", args=[ref])),
+        datasets=visible_datasets(user),
+        **predicting_context(request, model, model.name.name if model.live else ref),
     )
 
 
+def prediction_for(request: HttpRequest, pk: int) -> Prediction:
+    rows = Prediction.objects.select_related("job__dataset", "model__name__target", "model__training_set")
+    return row_for(user_of(request), rows, pk, "job__dataset")
+
+
+def likeliest(probabilities: Mapping[str, float] | None) -> list[tuple[str, float]]:
+    return sorted((probabilities or {}).items(), key=lambda pair: -pair[1])[:4]
+
+
+def shown_answer(prediction: Prediction) -> dict[str, Any]:
+    folder = f"{reverse('api:prediction', args=[prediction.pk])}files/"
+    answer = predictions.answer_of(prediction, lambda name: folder + name)
+    for result in answer["results"]:
+        result["chances"] = likeliest(result["probabilities"])
+    return answer
+
+
 def prediction_page(request: HttpRequest, pk: int) -> HttpResponse:
-    rows = Prediction.objects.select_related("job__dataset", "model__name__target")
-    prediction = row_for(user_of(request), rows, pk, "job__dataset")
-    answer = predictions.answer_of(prediction, lambda name: reverse("api:prediction-file", args=[pk, name]))
+    prediction = prediction_for(request, pk)
+    answer = shown_answer(prediction)
     page = Paginator(answer["results"], 100).get_page(request.GET.get("page"))
+    amendments = prediction.amendments.filter(
+        dataset__in=visible_datasets(user_of(request)), sample__deletion=None
+    )
+    latest = {one.position: one for one in amendments.select_related("job", "dataset", "sample")}
     for result in page:
-        result["chances"] = sorted((result["probabilities"] or {}).items(), key=lambda pair: -pair[1])[:4]
+        result["amendment"] = latest.get(result["position"])
     return dataset_page(
         request,
         prediction.job.dataset,
-        "models",
+        "predictions",
         "predictions/one.html",
         prediction=prediction,
         model=prediction.model,
         answer=answer,
         page=page,
+        unfinished=[one for one in latest.values() if one.job.status != "done"],
+    )
+
+
+def past_predictions(request: HttpRequest, name: str) -> HttpResponse:
+    user = user_of(request)
+    dataset = dataset_for(user, name)
+    rows = Prediction.objects.filter(model__name__dataset=dataset)
+    if asked := request.GET.get("model"):
+        rows = rows.filter(model__name__name=asked)
+    found = search_predictions(rows, request.GET.get("q", ""))
+    page = page_of(request, found.select_related("job", "created_by", "model__name"), 30)
+    for prediction in page:
+        prediction.summary = _summary((prediction.answer or {}).get("results", []))
+    return dataset_page(
+        request,
+        dataset,
+        "predictions",
+        "predictions/list.html",
+        page=page,
+        names=list(dataset.model_names.select_related("live").order_by("name")),
+        runs=visible_runs(user).filter(dataset=dataset)[:20],
+    )
+
+
+def _summary(results: list[dict[str, Any]]) -> str:
+    values = [result["value"] for result in results]
+    if not values or results[0]["probabilities"]:
+        counts = Counter(values).most_common(4)
+        return ", ".join(f"{count:,} {value}" if len(values) > 1 else value for value, count in counts)
+    return (
+        f"{min(values):.4g} to {max(values):.4g}, for {len(values):,}" if values[1:] else f"{values[0]:.4g}"
     )

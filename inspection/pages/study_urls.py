@@ -1,8 +1,8 @@
-"""Routes for the bin, gallery, invitations, overview, the overview, the gallery and predictions."""
+"""Routes for the bin, invitations, the overview, the gallery and predictions."""
 
 from django.urls import path
 
-from inspection.pages import bin, gallery, invitations, overview, scans
+from inspection.pages import amendments, bin, gallery, invitations, overview, predictions, runs, scans
 
 urlpatterns = [
     path("bin/", bin.bin_page, name="bin"),
@@ -19,4 +19,8 @@ urlpatterns = [
     path("datasets/<name>/gallery/", gallery.gallery, name="gallery"),
     path("datasets/<name>/observations/<int:pk>/picture/", gallery.picture, name="fruit-picture"),
     path("datasets/<name>/scans/", scans.scans, name="scans"),
+    path("datasets/<name>/predictions/", predictions.past_predictions, name="predictions"),
+    path("predictions/<int:pk>/correct/<int:position>/", amendments.correct, name="correct-answer"),
+    path("models/<ref>/run/", runs.start, name="run-model"),
+    path("runs/<int:pk>/", runs.run_page, name="run"),
 ]

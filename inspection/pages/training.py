@@ -15,6 +15,8 @@ from inspection.pages.training_forms import ComparisonForm, TrainingForm
 from inspection.services.comparisons import changed_options, compare_methods
 from inspection.services.training import train_model
 
+_FIELD_OF_REFUSAL = {"name_taken": "name", "unknown_target": "target", "unknown_split": "split"}
+
 
 def train(request: HttpRequest, name: str) -> HttpResponse:
     return _ask(request, name, TrainingForm, train_model)
@@ -33,12 +35,14 @@ def _ask(
     user = user_of(request)
     dataset = dataset_for(user, name, Role.EDITOR)
     like = visible_models(user).filter(name__dataset=dataset, pk=_number(request.GET.get("like", ""))).first()
-    form = form_class(dataset, request.POST or None, _initial(like) if like else {})
+    form = form_class(
+        dataset, request.POST or None, _initial(like) if like else {"target": request.GET.get("target")}
+    )
     if form.is_valid():
         try:
             return redirect(service(user=user, **form.arguments()))
         except InputError as error:
-            form.add_error(None, ValidationError(error.detail, error.code))
+            form.add_error(_FIELD_OF_REFUSAL.get(error.code), ValidationError(error.detail, error.code))
     return dataset_page(
         request,
         dataset,

@@ -1,5 +1,6 @@
 """The forms that ask for a model or a comparison. Their options come from the registry's schemas."""
 
+import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
@@ -12,6 +13,7 @@ from django.utils.text import slugify
 from inspection.models import Dataset
 from inspection.models.dataset import validate_url_name
 from inspection.pages.schema_form import SchemaForm, in_words
+from inspection.services.fitting_methods import targets_by_method
 from inspection.services.splits import DEFAULT, describe, rule_of
 from inspection.services.visibility import attributes_of
 from mlmodels.registry import METHODS, Method
@@ -27,10 +29,11 @@ class MethodChoice:
     method: Method
     options: SchemaForm
     chosen: bool
+    targets: str  # a JSON list, for the page's script
 
 
 class TrainingForm(forms.Form):
-    target = forms.ChoiceField(label="Predict")
+    target = forms.ChoiceField(label="What should it predict?")
     target_kind = forms.TypedChoiceField(
         label="Its values are",
         choices=[("", "–"), ("class", "classes"), ("number", "amounts")],
@@ -44,16 +47,20 @@ class TrainingForm(forms.Form):
         help_text="What scripts call it. A name in use gets a new version, which waits to be promoted.",
         widget=forms.TextInput({"placeholder": "After the dataset and the target"}),
     )
-    split = forms.ChoiceField(help_text="All views and days of a fruit always stay on one side.")
+    split = forms.ChoiceField(
+        required=False, help_text="All views and days of a fruit always stay on one side."
+    )
     method = forms.MultipleChoiceField(error_messages={"required": "Choose a method."})
 
     usual_methods = ["auto"]
 
     def __init__(self, dataset: Dataset, data: QueryDict | None, initial: dict[str, Any]) -> None:
-        super().__init__(data, initial={"method": self.usual_methods} | initial)
         self.dataset, self.attributes = dataset, list(attributes_of(dataset))
-        has_pixels = dataset.scans.exists()
-        offered = [method for method in METHODS.values() if has_pixels or method.takes == "spectra"]
+        fitting = targets_by_method(dataset, self.attributes)
+        offered = [METHODS[name] for name in fitting]
+        usual = [name for name in self.usual_methods if name in fitting]
+        able = [name for name, targets in fitting.items() if targets]
+        super().__init__(data, initial={"method": usual or able[: len(self.usual_methods)]} | initial)
         stored = {DEFAULT: SplitRule()} | {split.name: rule_of(split) for split in dataset.splits.all()}
         targets = [(one.name, one.title) for one in self.attributes]
         choices = {
@@ -72,7 +79,12 @@ class TrainingForm(forms.Form):
             self.rule.fields[name].widget = forms.Select(choices=[("", "–"), *targets])
         self.rule.order_fields(["kind", "attribute", "test_values", "test_samples"])
         self.methods = [
-            MethodChoice(method, self._options_form(method, data), method.name in self["method"].value())
+            MethodChoice(
+                method,
+                self._options_form(method, data),
+                method.name in self["method"].value(),
+                json.dumps(fitting[method.name]),
+            )
             for method in offered
         ]
 
@@ -84,6 +96,11 @@ class TrainingForm(forms.Form):
         if not method.options.PAPER:
             del form.fields["preset"]
         return form
+
+    @property
+    def is_unfolded(self) -> bool:
+        """Whether the name or the split is in use, or at fault."""
+        return bool(self["name"].value() or self["split"].value() not in (None, "", DEFAULT))
 
     def clean(self) -> None:
         parts = [choice.options for choice in self.methods if choice.chosen]
@@ -100,7 +117,7 @@ class TrainingForm(forms.Form):
 
     def shared_arguments(self) -> dict[str, Any]:
         given = self.cleaned_data
-        split = self._new_rule() if given["split"] == _NEW else given["split"]
+        split = self._new_rule() if given["split"] == _NEW else given["split"] or None
         if isinstance(split, str) and split.startswith("+"):
             split = STUDY_RULES[split[1:]].model_dump()
         return {"dataset": self.dataset, "split": split} | {

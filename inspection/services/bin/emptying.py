@@ -14,6 +14,7 @@ from inspection.models import (
     Model,
     ModelName,
     Observation,
+    RunAnswer,
     Sample,
     Scan,
     Status,
@@ -123,6 +124,7 @@ def _erase_fruit(deletion: Deletion) -> None:
     seen = Observation.objects.filter(sample__in=samples)
     seen.filter(scan=None).delete()
     seen.update(sample=None)  # a discarded outline keeps its tray from finding the fruit again
+    RunAnswer.objects.filter(sample__in=samples).delete()
     samples.delete()
 
 

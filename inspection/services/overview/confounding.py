@@ -47,8 +47,8 @@ def coincidences(drawn: Sequence[Drawn], attributes: Sequence[Attribute]) -> Ite
             }
             if classes := set_apart((label, group) for _, label, group in fruit):
                 yield (
-                    f"{target} coincides with {name}: {', '.join(classes[:5])} fruit hardly ever share it with "
-                    "another class. A model could learn that in place of the fruit, and still test well. "
+                    f"{target} coincides with {name}: {', '.join(classes[:5])} fruit hardly ever share it "
+                    "with another class. A model could learn that in place of the fruit, and test well. "
                     "Scan some of every class together."
                 )
 
