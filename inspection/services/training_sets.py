@@ -1,6 +1,7 @@
 """Freezes a dataset's cases and labels, so that a model can always be traced to what it learned from."""
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager
 from dataclasses import asdict
@@ -19,6 +20,8 @@ from inspection.services.scales import require_one_scale
 from inspection.services.slices import in_batches
 from mlmodels.cases import Target
 from mlmodels.sound_class import sound_class
+
+_MOST_SLIPS = 0.05  # the share of fruit whose views may disagree by mistake
 
 
 def target_of(training_set: TrainingSet) -> Target:
@@ -54,8 +57,7 @@ def freeze(
     marks = marks_on(observations, attribute)
     recorded, derived = _labels(observations, training_set, marks)
     labels = recorded | derived
-    narrowed = Label.objects.filter(attribute=attribute).current().exclude(view="")
-    labelled_by_view = set(narrowed.values_list("sample", flat=True))
+    labelled_by_view = _labelled_by_view(observations, attribute, recorded)
     rows = list(observations.order_by("pk").values_list("pk", "sample", "sample__code"))
     if unlabelled := len(rows) - len(labels):
         left_out.append(Check("unlabelled", f"{unlabelled:,} left out that have no label for {attribute}."))
@@ -96,6 +98,20 @@ def _labels(
         return recorded, {}
     sound = training_set.sound_class or None
     return recorded, {pk: one.label(sound) for pk, one in marks.items() if pk not in recorded}
+
+
+def _labelled_by_view(
+    observations: QuerySet[Observation], attribute: Attribute, labels: Mapping[int, str | float]
+) -> set[int]:
+    """Samples, by id. A label that comes with each scan names its view, and yet may be the whole fruit's:
+    it is taken so where the views of nearly every fruit agree."""
+    narrowed = Label.objects.filter(attribute=attribute).current().exclude(view="").values("sample")
+    seen = defaultdict(set)
+    for pk, *place in observations.filter(sample__in=narrowed).values_list("pk", "sample", "timepoint"):
+        seen[tuple(place)].add(labels.get(pk))
+    differing = {sample for (sample, _), values in seen.items() if len(values - {None}) > 1}
+    samples = {sample for sample, _ in seen}
+    return samples if len(differing) > _MOST_SLIPS * len(samples) else differing
 
 
 @contextmanager
