@@ -120,7 +120,11 @@ def _maps(report: Report) -> dict[str, Any]:
 
 
 def _no_better_than_guessing(figures: Figures) -> bool:
-    name = "accuracy" if figures.has_verdicts and figures.guess.get("accuracy") != 1 else "pixel_accuracy"
+    name = (
+        "pixel_accuracy"
+        if figures.pixels and (not figures.has_verdicts or figures.guess["accuracy"] == 1)
+        else "accuracy"
+    )
     if name in figures.confidence:
         return figures.confidence[name][0] <= figures.guess[name]
     return "r2" in figures.confidence and figures.confidence["r2"][0] <= figures.guess["r2"]
