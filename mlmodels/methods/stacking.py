@@ -141,13 +141,18 @@ def _learners(rows: Rows, options: StackingOptions, progress: Progress) -> dict[
         forest.value = torch.eye(rows.class_count, dtype=torch.float64)[forest.value.argmax(1)]
         chains["random_forest"] = [levels, forest]
     if "svm" in options.chosen_learners:
-        some = rows[np.random.default_rng(rows.seed).permutation(len(rows))[:SVM_PIXELS]]
+        some = for_the_svm(rows)
         gamma = options.gamma or 0.25 / features.shape[1]
         known = np.asarray(some.spectra, float)
         chains["svm"] = [svm.machine(known, some, options.c, gamma, lambda: progress(0.7, "Fitting the SVM"))]
     if "sam" in options.chosen_learners:
         chains["sam"] = [sam.angles(features, rows, options.max_angle or np.pi)]
     return chains
+
+
+def for_the_svm(rows: Rows) -> Rows:
+    """Fewer, since its time grows as the square of their count."""
+    return rows[np.random.default_rng(rows.seed).permutation(len(rows))[:SVM_PIXELS]]
 
 
 def _judge(held_out: Floats, rows: Rows) -> Linear:
