@@ -30,6 +30,8 @@ QUEUE_OF_KIND = {
     "evaluate": "train",
     "correct": "train",
     "compare": "train",
+    "predict_dataset": "train",
+    "amend": "ingest",
     "upload_model": "train",
 }
 
