@@ -25,7 +25,7 @@ def predict_stored(
 
 def _other_views_too(model: Model, seen: list[Observation]) -> list[Observation]:
     if model.method.takes != "views" or len(seen) != 1 or (sample := seen[0].sample) is None:
-        return seen
+        return []
     same = sample.observations.current().filter(
         timepoint=seen[0].timepoint, scan__modality__in=model.method.modalities
     )

@@ -80,6 +80,8 @@ class Client:
         self.dataset(dataset)
         owner, queued, scans = path_of("datasets", dataset), [], []
         captures = self._captures(owner, folder, fields)
+        if len(captures) > 1 and fields.get("samples") not in (None, "auto"):
+            raise BrixelError("several_captures", f"These are {len(captures)} scans, and codes are for one.")
         refusals: dict[str, BrixelError] = {}
         with self._bytes_bar("Uploading", [file for one in captures for file in one.files]) as bar:
             for capture in captures:

@@ -26,7 +26,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
 def _upload(client: Client, given: argparse.Namespace) -> None:
     client.dataset(given.dataset, **({"name_pattern": given.name_pattern} if given.name_pattern else {}))
-    if len(given.paths) == 1 and given.paths[0].is_dir() and "samples" not in dict(given.set):
+    if len(given.paths) == 1 and given.paths[0].is_dir():
         scans = client.upload_folder(given.dataset, given.paths[0], **dict(given.set))
     else:
         scans = [client.upload(given.dataset, *given.paths, **dict(given.set))]
@@ -39,7 +39,8 @@ def _upload(client: Client, given: argparse.Namespace) -> None:
 def _import(client: Client, given: argparse.Namespace) -> None:
     call = client.import_labels if given.command == "labels" else client.import_spectra
     report = call(given.dataset, given.table, **dict(given.set))["report"]
-    print(*report["notes"], sep="\n", end="\n" * bool(report["notes"]))
+    for note in report["notes"]:
+        print(note, file=sys.stderr)
     print(", ".join(f"{count} {outcome}" for outcome, count in report["counts"].items() if count))
 
 

@@ -27,7 +27,7 @@ def test_one_bad_capture_stops_no_other_and_is_named_with_the_servers_message(br
 
 
 def test_a_large_file_goes_on_where_it_broke_off_and_leaves_no_second_copy(brixel, lab, monkeypatch):
-    monkeypatch.setattr(sending, "LARGE", 200_000)
+    monkeypatch.setattr(sending, "LARGE", 250_000)
     monkeypatch.setattr(sending, "PIECE", 300_000)
     brixel.dataset("berries")
     files, sent = {"file": [File.at(path) for path in sorted((lab / "new").iterdir())]}, []
