@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 from django.db import models
+from numpy.typing import NDArray
 
 from datasets.fruit import Box
 from datasets.regions.area import Area
@@ -63,6 +64,11 @@ class Region(Authored):
 
     def __str__(self) -> str:
         return f"region {self.pk}"
+
+    def at(self, rows: NDArray[np.intp], columns: NDArray[np.intp]) -> NDArray[np.bool_]:
+        """The mask at these places in the box, without unpacking the rest."""
+        bits, places = np.frombuffer(zlib.decompress(self.mask), np.uint8), rows * self.box["width"] + columns
+        return (bits[places >> 3] >> (7 - (places & 7)) & 1).astype(bool)
 
     def area(self) -> Area:
         box = Box(**self.box)

@@ -1,4 +1,4 @@
-"""One scan: its overlay and checks, and naming, drawing and discarding its fruit."""
+"""One scan: the viewer and its checks, naming, drawing and discarding fruit, and the tray's settings."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -14,10 +14,15 @@ from datasets.tables.options import NARROWING_LENGTH
 from inspection.access import dataset_for, one_of, user_of
 from inspection.models import Observation, Role, Scan
 from inspection.pages.helpers import dataset_page, refusal_shown, require_valid
+from inspection.pages.masks import MaskForm
 from inspection.pages.references_form import ReferencesForm
+from inspection.pages.viewer import viewer_data
 from inspection.services import scans
+from inspection.services.datasets import change_dataset
 from inspection.services.fruit_names import name_fruit
+from inspection.services.intake import Sent
 from inspection.services.naming import PLACES, Naming
+from inspection.services.scan_heat import models_for
 
 
 class ScanForm(ReferencesForm):
@@ -30,19 +35,34 @@ class OutlineForm(forms.Form):
     fruit = forms.IntegerField(required=False)
 
 
+class PanelForm(forms.Form):
+    box = forms.JSONField(required=False)
+    all_scans = forms.BooleanField(required=False)
+
+
+class GridForm(forms.Form):
+    rows = forms.IntegerField(min_value=1, required=False)
+    columns = forms.IntegerField(min_value=1, required=False)
+    all_scans = forms.BooleanField(required=False)
+
+
 def scan_page(request: HttpRequest, name: str, pk: int) -> HttpResponse:
     dataset = dataset_for(user_of(request), name)
     scan = one_of(dataset.scans.select_related("job", "calibration__band_set"), pk)
+    fruit = (
+        scan.observations.current().select_related("sample").defer("spectrum", "mask").order_by("position")
+    )
     return dataset_page(
         request,
         dataset,
-        "dataset",
+        "scans",
         "scans/one.html",
         scan=scan,
-        fruit=scan.observations.current()
-        .select_related("sample")
-        .defer("spectrum", "mask")
-        .order_by("position"),
+        fruit=fruit,
+        viewer=viewer_data(scan, fruit) if scan.calibration else None,
+        models=models_for(scan, user_of(request)),
+        scan_settings=dataset.parsed_scan_settings(),
+        mask_form=MaskForm(dataset),
         files=scan.files.entries.exclude(role="extras").order_by("pk")[:12],
         previous=dataset.scans.filter(pk__lt=pk).last(),
         following=dataset.scans.filter(pk__gt=pk).first(),
@@ -100,6 +120,29 @@ def change(request: HttpRequest, scan: Scan) -> None:
     naming = Naming(view=given["view"], timepoint=given["timepoint"])
     cleared = [place for place in PLACES if getattr(scan, place) and not given[place]]
     scans.change_scan(scan=scan, sent=form.sent(), naming=naming, cleared=cleared, user=user_of(request))
+
+
+@_action
+def set_panel(request: HttpRequest, scan: Scan) -> None:
+    given = require_valid(PanelForm(request.POST))
+    _set_and_read_again(request, scan, "white_panel", given["box"], given["all_scans"])
+
+
+@_action
+def set_grid(request: HttpRequest, scan: Scan) -> None:
+    given = require_valid(GridForm(request.POST))
+    if bool(given["rows"]) != bool(given["columns"]):
+        raise InputError("invalid", "Give the tray's rows and its columns, or neither.")
+    grid = given["rows"] and [given["rows"], given["columns"]]
+    _set_and_read_again(request, scan, "tray_grid", grid, given["all_scans"])
+
+
+def _set_and_read_again(
+    request: HttpRequest, scan: Scan, setting: str, value: object, all_scans: bool
+) -> None:
+    change_dataset(dataset=scan.dataset, scan_settings={setting: value})
+    chosen = scan.dataset.scans.all() if all_scans else scan.dataset.scans.filter(pk=scan.pk)
+    scans.segment_all(scans=chosen, sent=Sent(), user=user_of(request))
 
 
 @_action

@@ -1,0 +1,63 @@
+"""A scan's regions as the viewer shows them: its classes with their colours, and tiles."""
+
+from typing import Any
+
+import numpy as np
+from django.db.models import Min, Sum
+
+from datasets.fruit import Box
+from datasets.regions.area import intersection
+from datasets.viewing.tile import Tile, png_of
+from inspection.models import Attribute, Region, Scan
+from inspection.services.regions import known_classes, last_edit
+from inspection.services.visibility import attributes_of
+
+# Okabe and Ito's colours, which colour-blind people tell apart. Those that show on red fruit come first.
+COLOURS = ("#56b4e9", "#f0e442", "#009e73", "#e69f00", "#0072b2", "#cc79a7", "#ffffff", "#d55e00")
+_MOST_CLASSES = 40  # an attribute with more is a batch or a date
+
+
+def marking_attributes(scan: Scan) -> list[Attribute]:
+    """The class attributes: first those marked in this scan, then those marked in others."""
+    here = set(scan.regions.current().values_list("attribute", flat=True))
+    attributes = attributes_of(scan.dataset).filter(kind="class")
+    return sorted(attributes, key=lambda one: (one.pk not in here, not one.regions.exists()))
+
+
+def class_colours(attribute: Attribute) -> dict[str, str]:
+    """In the order of first use, so that a class keeps its colour in every scan."""
+    used = attribute.regions.order_by().values("value").annotate(first=Min("pk")).order_by("first")
+    names = dict.fromkeys([*(one["value"] for one in used), *known_classes(attribute)[:_MOST_CLASSES]])
+    return {name: COLOURS[at % len(COLOURS)] for at, name in enumerate(names)}
+
+
+def layer_of(scan: Scan, attribute: Attribute | None) -> dict[str, Any]:
+    edit, classes = last_edit(scan), []
+    if attribute:
+        own = scan.regions.current().filter(attribute=attribute).order_by()
+        pixels = dict(own.values_list("value").annotate(Sum("pixels")))
+        known = known_classes(attribute)
+        classes = [
+            {"name": name, "colour": colour, "pixels": pixels.get(name, 0)}
+            for name, colour in class_colours(attribute).items()
+            if name in known
+        ]
+    return {
+        "attribute": attribute and attribute.name,
+        "attributes": [one.name for one in marking_attributes(scan)],
+        "classes": classes,
+        "last_edit": edit and edit.pk,
+    }
+
+
+def region_tile(scan: Scan, attribute: Attribute, tile: Tile) -> bytes:
+    regions = scan.regions.current().filter(attribute=attribute)
+    near = [pk for pk, box in regions.values_list("pk", "box") if intersection(Box(**box), tile.box)]
+    colours = class_colours(attribute) if near else {}
+    picture = np.zeros((*tile.shape, 4), np.uint8)
+    for region in Region.objects.filter(pk__in=near).iterator(50):
+        if shown := tile.over(Box(**region.box)):
+            part = picture[shown[0]]
+            part[region.at(*shown[1])] = list(bytes.fromhex(colours[region.value][1:] + "ff"))
+            picture[shown[0]] = part
+    return png_of(picture)
