@@ -40,8 +40,8 @@ def photo_in(
     if modality not in ("cube", None):
         raise InputError(
             "wrong_modality",
-            f"{files[0].name} is not one picture, so it is no {MODALITY_NAMES[modality]}. Send one JPEG, PNG, "
-            "TIFF or BMP at a time, or leave the modality out.",
+            f"{files[0].name} is not one picture, so it is no {MODALITY_NAMES[modality]}. Send one JPEG, "
+            "PNG, TIFF or BMP at a time, or leave the modality out.",
         )
     return None
 

@@ -39,7 +39,7 @@ class Citrus:
         return [view.angle for view in self.views if view.modality == modality and view.shows_damage]
 
     def write(self, folder: Path | str, sample: str) -> list[Path]:
-        """One file for each view, in their order, named for CITRUS_PATTERN: JPEG photos, 16-bit PNG X-rays."""
+        """One file for each view, in order, named for CITRUS_PATTERN: JPEG photos, 16-bit PNG X-rays."""
         Path(folder).mkdir(parents=True, exist_ok=True)
         paths = []
         for view in self.views:
@@ -67,7 +67,7 @@ def simulate_citrus(
 
 
 def write_citrus(folder: Path | str, count: int, *, seed: int = 0, side: int = 224) -> dict[str, str]:
-    """Fruit of the seeds from `seed` on, and labels.csv with their `infestation`. Gives the labels by code."""
+    """Fruit of the seeds from `seed` on, and labels.csv with their `infestation`. Gives labels by code."""
     labels = {}
     for own in range(seed, seed + count):
         citrus = simulate_citrus(own, side=side)

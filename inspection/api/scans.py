@@ -58,8 +58,8 @@ class NewScan(CaptureFields, NamingFields):
         max_length=100,
         default="",
         allow_blank=True,
-        help_text="Labels the fruit with the folder in its file's name, such as good in good/7.jpg, as a value "
-        "of this attribute.",
+        help_text="Labels the fruit with the folder in its file's name, such as good in good/7.jpg, as a "
+        "value of this attribute.",
     )
 
 

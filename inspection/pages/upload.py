@@ -15,7 +15,7 @@ from datasets.name_pattern import pattern_fields, read_name
 from datasets.problems import InputError
 from datasets.tables.options import NARROWING_LENGTH
 from inspection.access import dataset_for, one_of, user_of
-from inspection.models import Dataset, Role
+from inspection.models import Dataset, Role, Status
 from inspection.pages.helpers import dataset_page, refusal_shown
 from inspection.pages.references_form import ReferencesForm
 from inspection.services import batches
@@ -23,6 +23,8 @@ from inspection.services.class_folders import DEFAULT_ATTRIBUTE, class_folder, c
 from inspection.services.datasets import change_dataset
 from inspection.services.naming import AUTO, Naming, codes_for, read_codes
 from inspection.services.uploads import clean_file_name
+
+_LONGEST_DELAY_MS = 15_000
 
 
 class UploadForm(ReferencesForm):
@@ -136,6 +138,8 @@ def _reading(pattern: str, name: str, *, numbers: bool) -> list[tuple[str, str]]
 
 def outcome(request: HttpRequest, name: str, pk: int) -> HttpResponse:
     dataset = dataset_for(user_of(request), name)
-    return render(
-        request, "scans/outcome.html", {"dataset": dataset, "scan": one_of(dataset.scans.all(), pk)}
-    )
+    scan = one_of(dataset.scans.select_related("job"), pk)
+    # Hundreds of photos that each asked every second would slow the very work that they wait for.
+    ahead = dataset.jobs.filter(kind="ingest", status=Status.QUEUED, pk__lte=scan.job_id).count()
+    delay_ms = min(400 + 150 * ahead, _LONGEST_DELAY_MS)
+    return render(request, "scans/outcome.html", {"dataset": dataset, "scan": scan, "delay_ms": delay_ms})

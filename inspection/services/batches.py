@@ -76,8 +76,8 @@ def add_batch(
     user: User,
     folder_attribute: str | None = None,
 ) -> list[Outcome]:
-    """One bad capture stops no other. References in `sent` serve the captures that have none. Photos' folders are
-    values of `folder_attribute`; with None, of "class" if they look like classes."""
+    """One bad capture stops no other. References in `sent` serve the captures that have none. Photos'
+    folders are values of `folder_attribute`; with None, of "class" if they look like classes."""
     pattern = dataset.scan_settings.get("name_pattern")
     with unpacked(sent) as opened:
         by_name = {file.name: file for file in opened.files}

@@ -34,8 +34,8 @@ from inspection.services.observations import lock_scan, require_room
 def add_scan(
     *, dataset: Dataset, sent: Sent, naming: Naming, user: User, folder_attribute: str = ""
 ) -> tuple[Scan, bool]:
-    """Also says whether the scan is new: the same pixels again are the same scan. The folder in its name is its
-    value of `folder_attribute`."""
+    """Also says whether the scan is new: the same pixels again are the same scan. The folder in its name
+    is its value of `folder_attribute`."""
     with unpacked(sent) as opened:
         capture = opened.capture()
         settings = dataset.parsed_scan_settings()

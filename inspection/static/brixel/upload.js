@@ -3,6 +3,7 @@
 import { sendFile } from "./resumable.js";
 
 const AT_ONCE = 3;
+const SMALL_BYTES = 8 * 2 ** 20; // a lone file up to this goes in one request, since resuming it would save nothing
 const form = document.getElementById("upload");
 const drop = document.getElementById("drop");
 const plan = document.getElementById("plan");
@@ -66,17 +67,22 @@ function idOf(path, file, onProgress = () => {}) {
 
 async function sendScan(row, fields, references) {
   const result = row.querySelector(".result");
-  const body = new URLSearchParams(fields);
+  const body = new FormData();
+  const items = row.querySelectorAll("[data-file]");
+  for (const field of fields) body.append(...field);
   try {
     for (const [role, file] of references) body.append(`${role}_uploads`, await idOf(file.name, file));
-    for (const item of row.querySelectorAll("[data-file]")) {
+    for (const item of items) {
       const bar = item.querySelector("progress");
-      body.append("file_uploads", await idOf(...planned[item.dataset.file], (share) => (bar.value = share)));
+      const [path, file] = planned[item.dataset.file];
+      if (items.length === 1 && file.size <= SMALL_BYTES) body.append("file", file, path);
+      else body.append("file_uploads", await idOf(path, file, (share) => (bar.value = share)));
     }
     body.set("samples", result.querySelector("[data-codes]").value);
     const answer = document.createElement("div");
     answer.innerHTML = await post(location.pathname, body);
     if (!answer.querySelector(".outcome")) throw new Error(answer.textContent.trim());
+    for (const bar of row.querySelectorAll("progress")) bar.value = 1;
     result.replaceChildren(answer);
     row.dataset.sent = "";
     htmx.process(answer);
