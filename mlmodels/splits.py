@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-
 from datasets.problems import InputError
 from mlmodels.accepts import align_cases, common_ground
 from mlmodels.cases import Case, Side, Target
@@ -53,7 +52,8 @@ def _holding_one_spectrum(samples: Samples, first: Mapping[str, Side]) -> list[l
     for sample in sorted(samples, key=lambda sample: sample not in first):
         for case in samples[sample]:
             for seen in case.observations:
-                holders[hash(seen.spectrum.tobytes())][sample] = None
+                if seen.modality == "cube":  # two photos may share a mean colour by chance
+                    holders[hash(seen.spectrum.tobytes())][sample] = None
     return [list(group) for group in holders.values() if 1 < len(group) <= _MOST_COPIES]
 
 

@@ -6,9 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-
 from datasets.problems import Check, InputError
-from mlmodels import bundle
 from mlmodels.accepts import Accepts
 from mlmodels.cases import Case, Progress, TrainingSet
 from mlmodels.chemometrics.rows import part
@@ -22,6 +20,8 @@ from mlmodels.registry import Method, Options, method_named
 from mlmodels.report import Report
 from mlmodels.sides import joined, most_views
 from mlmodels.split_rule import SplitRule, require_trainable
+
+from mlmodels import bundle
 
 
 def train(
@@ -91,7 +91,8 @@ def _copies(training_set: TrainingSet) -> list[Check]:
         (original, case.sample)
         for case in training_set.cases
         for seen in case.observations
-        if sides[original := first.setdefault(hash(seen.spectrum.tobytes()), case.sample)]
+        if seen.modality == "cube"
+        and sides[original := first.setdefault(hash(seen.spectrum.tobytes()), case.sample)]
         != sides[case.sample]
     }
     detail = (

@@ -2,20 +2,20 @@
 
 import math
 
+from datasets.problems import InputError
 from django.http import HttpResponseBase
 from drf_spectacular.utils import OpenApiParameter, extend_schema
+from inspection.api.exporting import SAMPLE_FILTERS
+from inspection.api.fields import Output
+from inspection.api.imports import ImportingView, ImportSerializer, NewImport
+from inspection.services.remembered import Listing
+from inspection.web.spreadsheets import export
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from datasets.problems import InputError
-from inspection.api.exporting import SAMPLE_FILTERS
-from inspection.api.fields import Output
-from inspection.api.imports import ImportingView, ImportSerializer, NewImport
 from inspection.models import Observation, Role
 from inspection.services import exports
-from inspection.services.remembered import Listing
-from inspection.web.spreadsheets import export
 
 _IDS = ("band_set", "scan", "source")
 _OWN = ("view", "timepoint", *_IDS)
@@ -48,7 +48,12 @@ class Spectra(ImportingView):
         for field in _IDS:
             if not (text := request.GET.get(field, "1")).isdecimal() or len(text) > 15:
                 raise InputError("invalid_filter", f"{field} is an id, such as 3.")
-        named = Observation.objects.current().filter(dataset=dataset, sample__isnull=False).order_by("pk")
+        named = (
+            Observation.objects.current()
+            .spectral()
+            .filter(dataset=dataset, sample__isnull=False)
+            .order_by("pk")
+        )
         found = self.of_found_samples(self.narrowed(named, *_OWN), dataset, *_OWN)
         if self.export_format:
             return export(f"{dataset}-spectra", self.export_format, *exports.spectra_sheet(found))

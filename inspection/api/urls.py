@@ -15,6 +15,7 @@ from inspection.api import (
     scans,
     splits,
     uploads,
+    view_grid,
 )
 
 app_name = "api"
@@ -48,6 +49,7 @@ urlpatterns = [
     ),
     path("datasets/<str:name>/observations/<int:pk>/mask/", observations.Mask.as_view()),
     path("datasets/<str:name>/observations/<int:pk>/crop/", observations.CropDownload.as_view(), name="crop"),
+    path("datasets/<str:name>/views/", view_grid.Views.as_view()),
     path("datasets/<str:name>/lookalikes/", lookalikes.Lookalikes.as_view()),
     path("datasets/<str:name>/splits/", splits.Splits.as_view()),
     path("datasets/<str:name>/splits/<str:split>/", splits.OneSplit.as_view(), name="split"),

@@ -3,12 +3,11 @@ import json
 from functools import cached_property
 
 import numpy as np
-from django.db import models
-from numpy.typing import NDArray
-
 from datasets.fruit import Box, Fruit
+from django.db import models
 from inspection.models.deletion import bin_index, deletion_field
 from inspection.models.table_import import TableImport
+from numpy.typing import NDArray
 
 
 class BandSet(models.Model):
@@ -40,6 +39,10 @@ class ObservationQuerySet(models.QuerySet["Observation"]):
     def current(self) -> "ObservationQuerySet":
         unapplied = TableImport.objects.filter(applied=False, dry_run=False)
         return self.filter(retired=False).exclude(source__in=unapplied.values("pk"))
+
+    def spectral(self) -> "ObservationQuerySet":
+        """Without photos and X-rays, whose `spectrum` is only their mean colour."""
+        return self.exclude(scan__modality__in=("rgb", "xray"))
 
     def outside_bin(self) -> "ObservationQuerySet":
         """Retired ones too, which models' reports still point to."""

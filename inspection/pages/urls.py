@@ -1,6 +1,16 @@
 from django.urls import include, path
 
-from inspection.pages import accounts, dataset_settings, home, jobs, predictions, scan, scans, upload
+from inspection.pages import (
+    accounts,
+    dataset_settings,
+    home,
+    jobs,
+    predictions,
+    scan,
+    scans,
+    upload,
+    view_grid,
+)
 
 urlpatterns = [
     path("", home.home, name="home"),
@@ -14,6 +24,7 @@ urlpatterns = [
     path("jobs/<int:pk>/cancel/", jobs.cancel, name="job-cancel"),
     path("datasets/<name>/lookalikes/", scans.settle_lookalikes, name="lookalikes"),
     path("datasets/<name>/segment/", scans.segment_listed, name="segment-listed"),
+    path("datasets/<name>/views/", view_grid.view_grid, name="view-grid"),
     path("datasets/<name>/upload/", upload.upload, name="upload"),
     path("datasets/<name>/upload/plan/", upload.preview, name="upload-plan"),
     path("datasets/<name>/scans/<int:pk>/", scan.scan_page, name="scan"),

@@ -6,14 +6,14 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from PIL import Image
-
-from inspection.models import Dataset, Edit, FileSet, Label, Observation
-from inspection.services import exports
 from inspection.services.exports import Sheet
 from inspection.services.file_sets import files_of
 from inspection.services.region_export import region_entries
 from inspection.services.visibility import attributes_of, samples_of
+from PIL import Image
+
+from inspection.models import Dataset, Edit, FileSet, Label, Observation
+from inspection.services import exports
 
 
 def archive_entries(dataset: Dataset) -> Iterator[tuple[str, Path | Sheet | bytes]]:
@@ -23,7 +23,7 @@ def archive_entries(dataset: Dataset) -> Iterator[tuple[str, Path | Sheet | byte
     yield "dataset.json", json.dumps(_description(dataset), indent=2, ensure_ascii=False).encode()
     yield "samples.csv", exports.samples_sheet(dataset, samples_of(dataset).order_by("pk"))
     yield "labels.csv", exports.labels_sheet(dataset, labels.current())
-    named = observations.filter(sample__isnull=False)
+    named = observations.spectral().filter(sample__isnull=False)
     for number, band_set in enumerate(exports.band_sets_of(named), 1):
         name = "spectra.csv" if number == 1 else f"spectra-{number}.csv"
         yield name, exports.spectra_sheet(named.filter(band_set=band_set))

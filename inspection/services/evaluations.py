@@ -1,15 +1,12 @@
 """Scoring a finished model on other labelled fruit, and correcting it by some of them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
+from datasets.problems import InputError
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import QuerySet
-
-from datasets.problems import InputError
 from inspection.access import visible_datasets
-from inspection.models import BandSet, Dataset, Evaluation, Model, TrainingCase, TrainingSet
-from inspection.services import jobs, truth
 from inspection.services.attributes import attribute_named
 from inspection.services.codes import samples_coded
 from inspection.services.datasets import lock
@@ -19,6 +16,9 @@ from inspection.services.training import add_version, require_finished, wait_for
 from inspection.services.training_sets import freeze, naming_the_left_out, target_of
 from mlmodels.accepts import Accepts
 from mlmodels.split_rule import require_correctable
+
+from inspection.models import BandSet, Dataset, Evaluation, Model, Observation, TrainingCase, TrainingSet
+from inspection.services import jobs, truth
 
 MOST_LISTED = 1000
 
@@ -111,13 +111,19 @@ def _plain_unit(unit: str) -> str:
 def _learned_samples(models: Sequence[Model], dataset: Dataset) -> set[int]:
     """Codes mean nothing across datasets, but an identical spectrum there is a copy of the same fruit."""
     learned = TrainingCase.objects.filter(training_set__in=[model.training_set_id for model in models])
-    rows = learned.exclude(side="test").values_list("observation__sample", "observation__spectrum")
-    samples, spectra = set(), set()
-    for sample, spectrum in rows.iterator():
+    seen = Observation.objects.filter(pk__in=learned.exclude(side="test").values("observation"))
+    samples, marks = set(), set()
+    for sample, mark in _marks(seen):
         samples.add(sample)
-        spectra.add(hash(bytes(spectrum)))
-    theirs = dataset.observations.current().values_list("sample", "spectrum").iterator()
-    return samples | {sample for sample, spectrum in theirs if hash(bytes(spectrum)) in spectra}
+        marks.add(mark)
+    return samples | {sample for sample, mark in _marks(dataset.observations.current()) if mark in marks}
+
+
+def _marks(observations: QuerySet[Observation]) -> Iterator[tuple[int, int]]:
+    """Two photos may share a mean colour by chance, so a photo is known by its file."""
+    rows = observations.values_list("sample", "spectrum", "scan__modality", "scan__fingerprint")
+    for sample, spectrum, modality, fingerprint in rows.iterator():
+        yield sample, hash(fingerprint if modality in ("rgb", "xray") else bytes(spectrum))
 
 
 def _cases_of_samples(training_set: TrainingSet, codes: Sequence[str]) -> QuerySet[TrainingCase]:
