@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+
 from datasets.problems import InputError
 from mlmodels.accepts import align_cases, common_ground
 from mlmodels.cases import Case, Side, Target

@@ -6,7 +6,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+
 from datasets.problems import Check, InputError
+from mlmodels import bundle
 from mlmodels.accepts import Accepts
 from mlmodels.cases import Case, Progress, TrainingSet
 from mlmodels.chemometrics.rows import part
@@ -20,8 +22,6 @@ from mlmodels.registry import Method, Options, method_named
 from mlmodels.report import Report
 from mlmodels.sides import joined, most_views
 from mlmodels.split_rule import SplitRule, require_trainable
-
-from mlmodels import bundle
 
 
 def train(

@@ -2,20 +2,20 @@
 
 import math
 
-from datasets.problems import InputError
 from django.http import HttpResponseBase
 from drf_spectacular.utils import OpenApiParameter, extend_schema
-from inspection.api.exporting import SAMPLE_FILTERS
-from inspection.api.fields import Output
-from inspection.api.imports import ImportingView, ImportSerializer, NewImport
-from inspection.services.remembered import Listing
-from inspection.web.spreadsheets import export
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from datasets.problems import InputError
+from inspection.api.exporting import SAMPLE_FILTERS
+from inspection.api.fields import Output
+from inspection.api.imports import ImportingView, ImportSerializer, NewImport
 from inspection.models import Observation, Role
 from inspection.services import exports
+from inspection.services.remembered import Listing
+from inspection.web.spreadsheets import export
 
 _IDS = ("band_set", "scan", "source")
 _OWN = ("view", "timepoint", *_IDS)

@@ -3,11 +3,12 @@ import json
 from functools import cached_property
 
 import numpy as np
-from datasets.fruit import Box, Fruit
 from django.db import models
+from numpy.typing import NDArray
+
+from datasets.fruit import Box, Fruit
 from inspection.models.deletion import bin_index, deletion_field
 from inspection.models.table_import import TableImport
-from numpy.typing import NDArray
 
 
 class BandSet(models.Model):

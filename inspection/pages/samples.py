@@ -5,14 +5,14 @@ from urllib.parse import urlencode
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+
 from inspection.access import dataset_for, user_of
+from inspection.models import Dataset, Observation, Sample
 from inspection.pages.helpers import dataset_page, page_of, refusal_shown
 from inspection.services.exports import band_sets_of
 from inspection.services.remembered import Listing, asked_by, counted, remembered
 from inspection.services.sample_search import find_samples, summarise
 from inspection.services.visibility import attributes_of
-
-from inspection.models import Dataset, Observation, Sample
 
 _MOST_COLUMNS = 12
 COMPARISONS = {"": "is", "gte": "≥", "lte": "≤", "gt": ">", "lt": "<", "missing": "is missing"}

@@ -6,14 +6,14 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from inspection.services.exports import Sheet
-from inspection.services.file_sets import files_of
-from inspection.services.region_export import region_entries
-from inspection.services.visibility import attributes_of, samples_of
 from PIL import Image
 
 from inspection.models import Dataset, Edit, FileSet, Label, Observation
 from inspection.services import exports
+from inspection.services.exports import Sheet
+from inspection.services.file_sets import files_of
+from inspection.services.region_export import region_entries
+from inspection.services.visibility import attributes_of, samples_of
 
 
 def archive_entries(dataset: Dataset) -> Iterator[tuple[str, Path | Sheet | bytes]]:

@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from datasets.problems import InputError
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import QuerySet
+
+from datasets.problems import InputError
 from inspection.access import visible_datasets
+from inspection.models import BandSet, Dataset, Evaluation, Model, Observation, TrainingCase, TrainingSet
+from inspection.services import jobs, truth
 from inspection.services.attributes import attribute_named
 from inspection.services.codes import samples_coded
 from inspection.services.datasets import lock
@@ -16,9 +19,6 @@ from inspection.services.training import add_version, require_finished, wait_for
 from inspection.services.training_sets import freeze, naming_the_left_out, target_of
 from mlmodels.accepts import Accepts
 from mlmodels.split_rule import require_correctable
-
-from inspection.models import BandSet, Dataset, Evaluation, Model, Observation, TrainingCase, TrainingSet
-from inspection.services import jobs, truth
 
 MOST_LISTED = 1000
 
