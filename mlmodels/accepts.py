@@ -11,6 +11,7 @@ from pydantic import BaseModel, Field, model_validator
 
 from datasets.fruit import Units
 from datasets.modality import Modality
+from datasets.modality import MODALITY_NAMES
 from datasets.problems import Check, InputError
 from mlmodels.cases import Case
 from mlmodels.chemometrics.operators import band_range
@@ -41,6 +42,8 @@ class Accepts(BaseModel):
     bands: int = Field(ge=1)
     wavelengths_nm: list[float] | None
     units: Units | None  # None after training on tables, which do not say
+    modalities: list[Modality] = Field([], description="For a method on views: it needs each of these.")
+    views: list[str] = Field([], description='The usual views of a fruit, in order. "" has no name.')
 
     @model_validator(mode="after")
     def _one_wavelength_a_band(self) -> Self:
@@ -53,6 +56,10 @@ class Accepts(BaseModel):
         return None if self.wavelengths_nm is None else np.array(self.wavelengths_nm)
 
     def __str__(self) -> str:
+        if self.modalities:
+            kinds = " and ".join(f"{MODALITY_NAMES[name]}s" for name in self.modalities)
+            names = f" ({', '.join(self.views)})" if all(self.views) else ""
+            return f"{kinds} from {len(self.views)} views{names}" if len(self.views) > 1 else kinds
         return _describe(self.bands, self.grid)
 
     def only(self, bands: NDArray[np.integer]) -> "Accepts":

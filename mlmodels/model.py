@@ -77,6 +77,10 @@ class Model(ABC):
         """Whether a fold leaves enough to learn from. If one does not, there is no validation."""
         return True
 
+    def inputs_for(self, cases: Sequence[Case], progress: Progress) -> Inputs:
+        """Other cases, as this finished model takes them."""
+        return self.read(cases, self.method, self.options, self.manifest.accepts, progress)
+
     @classmethod
     @abstractmethod
     def fit(cls, lesson: Lesson) -> tuple[Any, Domain]:
