@@ -106,7 +106,7 @@ def _stored(row: Amendment, new: Observation) -> Observation:
     if own and not row.code and sample_coded(row.dataset, own):
         raise Conflict(
             "code_needed",
-            f"{row.dataset} already has a sample {own}. Give that code if this is the same fruit, or a new one.",
+            f"{row.dataset} already has a sample {own}. Give that code if it is this fruit, or a new one.",
         )
     code = row.code or own or _new_code(row)
     new.sample = sample_coded(row.dataset, code) or row.dataset.samples.create(code=code)
