@@ -14,7 +14,7 @@ def predict_stored(
     assert scan.calibration is not None
     seen = list(scan.observations.current().select_related("sample").order_by("position"))
     codes = [one.sample.code if one.sample else None for one in seen]
-    if len(seen) == 1 and len(views := _other_views_too(model, seen)) > 1:
+    if len(views := _other_views_too(model, seen)) > 1:
         opened = [(one.view, open_calibrated(one.calibration)) for one in views if one.calibration]
         return model.predict_views(opened, explain=explain), codes
     fruit = [one.fruit() for one in seen]
