@@ -4,7 +4,8 @@ import atexit
 import os
 import shutil
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,11 +19,18 @@ from datasets.modality import Modality
 from datasets.photos.photo import is_photo
 from datasets.problems import InputError
 
+Refused = dict[str, InputError] | None
 
-def find_captures(paths: Sequence[Path], modality: Modality | None = None) -> list[Capture]:
-    """`modality` is what they are all said to be."""
+
+def find_captures(
+    paths: Sequence[Path], modality: Modality | None = None, *, refused: Refused = None
+) -> list[Capture]:
+    """`modality` is what they are all said to be. With `refused`, faults are noted there and not raised."""
     absolute = [Path(os.path.abspath(path)) for path in paths]  # noqa: PTH100
-    captures = [replace(capture, modality=modality) for path in absolute for capture in _at(path, modality)]
+    captures = []
+    for path in absolute:
+        with _noting(refused, path.name):
+            captures += [replace(capture, modality=modality) for capture in _at(path, modality, refused)]
     distinct = list({frozenset(file.path for file in one.scan): one for one in captures}.values())
     # References that were named beside scans serve those scans. Named alone, they are what was asked for.
     roles = ["scan" if is_photo(one.scan) else reference_role(Path(one.name).name)[0] for one in distinct]
@@ -37,19 +45,28 @@ def find_captures(paths: Sequence[Path], modality: Modality | None = None) -> li
     ] or distinct
 
 
-def _at(path: Path, modality: Modality | None) -> list[Capture]:
+@contextmanager
+def _noting(refused: Refused, name: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        if refused is None:
+            raise
+        refused[name] = error
+
+
+def _at(path: Path, modality: Modality | None, refused: Refused) -> list[Capture]:
     if not path.exists():
         raise InputError("file_not_found", f"There is no file or folder {path}.")
     if path.is_dir():
-        return _all_in(_named(path.rglob("*"), _capture_folder(path).parent), modality)
+        return _all_in(_named(path.rglob("*"), _capture_folder(path).parent), modality, refused)
     if is_zip(path.name):
         folder = Path(tempfile.mkdtemp(prefix="brixel-"))
         atexit.register(shutil.rmtree, folder, ignore_errors=True)
         unpacked = unpack_zip(NamedFile(path.name, path), folder)
         flat = not any("/" in file.name for file in unpacked)
-        return _all_in(
-            [replace(file, name=f"{path.stem}/{file.name}") if flat else file for file in unpacked], modality
-        )
+        named = [replace(file, name=f"{path.stem}/{file.name}") if flat else file for file in unpacked]
+        return _all_in(named, modality, refused)
     file = NamedFile(f"{path.parent.name}/{path.name}".lstrip("/"), path)
     if modality != "cube" and is_photo([file]) and (modality or not says_bands([path.name])):
         return [assemble_capture([file])]
@@ -64,12 +81,16 @@ def _named(paths: Iterable[Path], root: Path) -> list[NamedFile]:
     return [NamedFile(path.relative_to(root).as_posix(), path) for path in sorted(paths) if path.is_file()]
 
 
-def _all_in(files: list[NamedFile], modality: Modality | None) -> list[Capture]:
+def _all_in(files: list[NamedFile], modality: Modality | None, refused: Refused) -> list[Capture]:
     by_name = {file.name: file for file in files}
     grouping = with_images_settled(group_captures(list(by_name), modality=modality), by_name, modality)
     if not grouping.captures:
         return [assemble_capture(files)]
-    return [_assembled(index, grouping, by_name) for index in range(len(grouping.captures))]
+    captures = []
+    for index, group in enumerate(grouping.captures):
+        with _noting(refused, group.name):
+            captures.append(_assembled(index, grouping, by_name))
+    return captures
 
 
 def _holding(path: Path) -> Capture:
