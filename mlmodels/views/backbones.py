@@ -62,18 +62,16 @@ DESIGNS = {
 }
 
 
-def stock_network(name: str) -> nn.Module:
+def stock_network(name: str, device: str = "cpu") -> nn.Module:
     """As its library builds it, with random weights."""
-    design = DESIGNS[name]
-    if design.library == "timm":
-        import timm
-
-        return timm.create_model(design.model)
+    import timm  # slow to import, and needed by no other method
     from torchvision import models
 
-    if name == "googlenet":
-        return models.googlenet(aux_logits=False, init_weights=True)
-    return models.get_model(design.model)
+    design = DESIGNS[name]
+    with torch.device(device):
+        if name == "googlenet":
+            return models.googlenet(aux_logits=False, init_weights=True)
+        return (timm.create_model if design.library == "timm" else models.get_model)(design.model)
 
 
 class Backbone(nn.Module):

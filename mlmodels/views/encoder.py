@@ -30,7 +30,7 @@ class Encoder(nn.Module):
         self.side, self.modalities_a_stream = options.side, modalities // self.streams
         whole = options.features == "classifier"
         first = Backbone(options.backbone, stock, modalities=self.modalities_a_stream, whole=whole)
-        self.width = first.width
+        self.width, self.origin = first.width, ""  # of its starting weights, known only in training
         # Frozen CNNs stay alike, so one serves every stream.
         others = [copy.deepcopy(first) for _ in range(self.streams - 1) if options.fine_tune]
         self.cnns = nn.ModuleList([first, *others])

@@ -25,6 +25,6 @@ def square_of(scan: Scan, fruit: Fruit, side: int) -> Square:
     return np.asarray(square, np.float32)
 
 
-def heat_on(fruit: Fruit, heat: NDArray[np.float32]) -> NDArray[np.float32]:
-    """The size of the box, with NaN off the fruit."""
-    return np.where(fruit.mask, cv2.resize(heat, fruit.mask.shape[::-1]), np.float32("nan"))
+def heat_on(mask: NDArray[np.bool_], heat: NDArray[np.float32]) -> NDArray[np.float32]:
+    """The size of the mask, with NaN off the fruit."""
+    return np.where(mask, cv2.resize(heat, mask.shape[::-1]), np.float32("nan"))

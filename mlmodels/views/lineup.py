@@ -33,11 +33,10 @@ class Lineup:
     def of(cls, shots: Sequence[Shot], modalities: Sequence[Modality], *, paired: bool) -> "Lineup":
         """With `paired`, a view that lacks one modality is left out whole."""
         require_few_enough(len(shots))
+        require_modalities([shot.scan for shot in shots], modalities)
         views: dict[tuple[object, int], list[int | None]] = {}
         for column, modality in enumerate(modalities):
             own = [index for index, shot in enumerate(shots) if shot.scan.modality == modality]
-            if not own:
-                raise _missing_modality(shots, modalities, modality)
             repeats = Counter[object]()
             for index in sorted(own, key=lambda index: view_key(shots[index].scan.name)):
                 key = view_key(shots[index].view)
@@ -58,6 +57,14 @@ class Lineup:
             for row, pair in enumerate(self.places):
                 if (index := pair[column]) is not None:
                     yield row, column, self.shots[index]
+
+    def names(self) -> list[str]:
+        """A distinct one for each view."""
+        views = [next(self.shots[index].view for index in pair if index is not None) for pair in self.places]
+        return [
+            view if view and views.count(view) == 1 else f"{view or 'view'} {number}"
+            for number, view in enumerate(views, 1)
+        ]
 
     def squares(self, side: int) -> Squares:
         squares: Squares = [[None] * len(pair) for pair in self.places]
@@ -122,14 +129,15 @@ def usual_views(cases: Sequence[Case], modalities: Sequence[Modality]) -> list[s
     return [spelled[key] for key in keys] if len(keys) > 1 else [""]
 
 
-def _missing_modality(shots: Sequence[Shot], modalities: Sequence[Modality], lacking: Modality) -> InputError:
-    kinds = sorted({MODALITY_NAMES[shot.scan.modality] for shot in shots})
-    return InputError(
-        "missing_modality",
-        f"This model needs {' and '.join(f'{MODALITY_NAMES[name]}s' for name in modalities)}, but there is no "
-        f"{MODALITY_NAMES[lacking]}: {_some([shot.scan.name for shot in shots])} came as {' and '.join(kinds)}. "
-        f"Send at least one {MODALITY_NAMES[lacking]}, with the modality {lacking} if it was mistaken.",
-    )
+def require_modalities(scans: Sequence[Scan], modalities: Sequence[Modality]) -> None:
+    given = {scan.modality for scan in scans}
+    for lacking in (name for name in modalities if name not in given):
+        kinds = " and ".join(sorted(MODALITY_NAMES[name] for name in given))
+        raise InputError(
+            "missing_modality",
+            f"This model needs at least one {MODALITY_NAMES[lacking]}, but got only {kinds} data: "
+            f"{_some([scan.name for scan in scans])}. Send one, or give its modality as {lacking}.",
+        )
 
 
 def _some(names: Sequence[str]) -> str:

@@ -120,10 +120,10 @@ def read(
 
 def seen_by(encoder: Encoder, inputs: Inputs) -> Inputs:
     """The same cases through a fine-tuned CNN."""
+    if inputs.items[0].encoder is encoder:
+        return inputs
     sightings = [
-        one
-        if one.encoder is encoder
-        else replace(one, encoder=encoder, features=encoder.quickly(one.squares()).cpu()[None])
+        replace(one, encoder=encoder, features=encoder.quickly(one.squares()).cpu()[None])
         for one in sightings_in(inputs)
     ]
     return _inputs(inputs.cases, sightings, inputs.warnings)

@@ -1,0 +1,85 @@
+"""Grad-CAM (Selvaraju and others, 2017) for each of a fruit's pictures, and how much each one counted."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+from torch.nn import functional
+
+from mlmodels.methods.cnn_lstm import CnnLstm
+from mlmodels.views.encoder import presence
+from mlmodels.views.lineup import Squares
+
+_GRID = 4  # pixels to a cell of a map
+
+
+@dataclass(frozen=True, eq=False)
+class Explanation:
+    output: Tensor
+    features: Tensor  # view, stream, feature
+    heat: NDArray[np.float32]  # view, modality, row, column
+    shares: NDArray[np.float64]  # view, modality; they sum to 1
+
+
+@torch.enable_grad()
+@torch.backends.cudnn.flags(enabled=False)  # cuDNN gives an LSTM's gradient only in training
+def explain(network: CnnLstm, squares: Squares) -> Explanation:
+    encoder, size = network.encoder, network.encoder.side // _GRID
+    mixed, streams = encoder.modalities_a_stream > 1, encoder.by_stream(squares)
+    present = presence(squares, encoder.streams).to(network.head.centre)
+    features, read = present.new_zeros(*present.shape, encoder.width), []
+    for stream, views in enumerate(streams):
+        pictures = encoder.batch(views).requires_grad_(mixed)
+        maps = encoder.cnn(stream).maps(pictures)
+        # Each map is credited only with what is pooled from it, and not again through later stages.
+        own = [one.detach().requires_grad_() for one in maps]
+        features[list(views), stream] = encoder.cnn(stream).pooled(own)
+        read.append((list(views), pictures, maps, own))
+    scores = network.scores(features[None], present[None])
+    score = scores[0] @ _direction(scores[0].detach(), network.sound)
+    [slope] = torch.autograd.grad(score, features, retain_graph=True)
+    counted = (slope * (features.detach() - network.head.centre)).sum(2).abs() + 1e-12
+    heat, shares = [], []
+    for stream, (views, pictures, maps, own) in enumerate(read):
+        slopes = torch.autograd.grad(score, own, retain_graph=True)
+        found = sum(_weighted(one.detach(), slope, size) for one, slope in zip(own, slopes, strict=True))
+        parts = _by_modality(pictures, *torch.autograd.grad(maps, pictures, slopes), size) if mixed else 1
+        split = present.new_zeros(len(squares), encoder.modalities_a_stream, size, size)
+        split[views] = found.relu() * parts
+        warmth = split.sum((2, 3)) + 1e-12
+        heat.append(split)
+        shares.append((counted * present)[:, stream, None] * warmth / warmth.sum(1, keepdim=True))
+    each = torch.cat(shares, 1).double().cpu().numpy()
+    output = network.output(scores.detach())[0]
+    return Explanation(output, features.detach(), torch.cat(heat, 1).cpu().numpy(), each / each.sum())
+
+
+def _direction(scores: Tensor, sound: int | None) -> Tensor:
+    """What a map explains: the likeliest defect against sound, or else the answer against the others."""
+    each = torch.eye(len(scores)).to(scores)
+    if len(scores) == 1:
+        return each[0]
+    if sound is None:
+        return each[scores.argmax()] - 1 / len(scores)
+    return each[scores.masked_fill(each[sound].bool(), -torch.inf).argmax()] - each[sound]
+
+
+def _weighted(maps: Tensor, slopes: Tensor, size: int) -> Tensor:
+    """Slopes are summed, not averaged, so that stages of different sizes speak in the same units."""
+    heat = (slopes.sum((2, 3), keepdim=True) * maps).sum(1, keepdim=True)
+    return functional.interpolate(heat, (size, size), mode="bilinear", antialias=True)
+
+
+def _by_modality(pictures: Tensor, slopes: Tensor, size: int) -> Tensor:
+    """Picture, modality, row, column: each one's share of what the detail near a place adds to the score."""
+    detail = pictures.detach() - _smoothed(pictures.detach(), size // 4, pictures.shape[-1])
+    added = (slopes * detail).unflatten(1, (-1, 3)).sum(2)
+    nearby = _smoothed(added, size // 8, size).abs() + 1e-20
+    return nearby / nearby.sum(1, keepdim=True)
+
+
+def _smoothed(planes: Tensor, cells: int, size: int) -> Tensor:
+    coarse = functional.interpolate(planes, (cells, cells), mode="bilinear", antialias=True)
+    return functional.interpolate(coarse, (size, size), mode="bilinear")
