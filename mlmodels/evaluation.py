@@ -32,8 +32,7 @@ def answer_cases(model: Model, cases: Sequence[Case], progress: Progress) -> tup
         raise InputError("too_few_labels", "No fruit has a label for this target. Label some first.")
     manifest = model.manifest
     cases = joined(cases, model.method, model.options, has_sound_class=manifest.sound_class is not None)
-    options = model.options.model_copy(update={"sound_class": manifest.sound_class})
-    inputs = model.read(cases, model.method, options, manifest.accepts, part(progress, 0, 0.7))
+    inputs = model.inputs_for(cases, part(progress, 0, 0.7))
     results: list[CaseResult] = []
     for rows in np.array_split(np.arange(len(inputs)), math.ceil(len(inputs) / _CASES_A_STEP)):
         progress(0.7 + 0.3 * len(results) / len(inputs), f"Answered {len(results)} of {len(inputs)}")

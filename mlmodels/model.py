@@ -79,7 +79,8 @@ class Model(ABC):
 
     def inputs_for(self, cases: Sequence[Case], progress: Progress) -> Inputs:
         """Other cases, as this finished model takes them."""
-        return self.read(cases, self.method, self.options, self.manifest.accepts, progress)
+        options = self.options.model_copy(update={"sound_class": self.manifest.sound_class})
+        return self.read(cases, self.method, options, self.manifest.accepts, progress)
 
     @classmethod
     @abstractmethod

@@ -56,4 +56,4 @@ def _some_inputs(model: Model, cases: Sequence[Case]) -> Inputs:
     some = [case for case in cases if case.sample in chosen]
     some = joined(some, model.method, model.options, has_sound_class=False)
     some = some[:: -(-len(some) // (2 * _CHECKED_FRUIT))]  # a fruit may have thousands of rows
-    return model.read(some, model.method, model.options, model.manifest.accepts, lambda share, doing: None)
+    return model.inputs_for(some, lambda share, doing: None)

@@ -17,7 +17,9 @@ from mlmodels.report import Report
 from mlmodels.splits import SplitRule
 from tests.mlmodels.orchard import ROUND, WAVELENGTHS, crops_in, fitted, orchard, trained, tray_of
 
-TASKS = [(method.name, kind) for method in METHODS.values() for kind in method.targets]
+# A method on photos meets the same contract in views/test_contract.py.
+ON_CUBES = [method.name for method in METHODS.values() if "cube" in method.modalities]
+TASKS = [(name, kind) for name in ON_CUBES for kind in METHODS[name].targets]
 every_task = pytest.mark.parametrize(("method", "kind"), TASKS)
 PARTS = {"README.md", "manifest.json", "model.onnx", "weights.safetensors"}
 NEW = crops_in(orchard("class", 3, seed=1))
@@ -94,7 +96,7 @@ def test_a_scan_gets_the_answers_that_were_reported_for_its_fruit(method, kind, 
             )
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", ON_CUBES)
 @pytest.mark.parametrize(
     ("scan", "explain", "code"),
     [
@@ -118,7 +120,7 @@ def test_five_fruit_are_refused_and_six_are_enough(method, kind):
     assert report.metrics.validation.samples == 6
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", ON_CUBES)
 def test_the_test_fruit_have_no_say_in_the_model(method, tmp_path):
     kind, cases = METHODS[method].targets[0], orchard(METHODS[method].targets[0], 16)
     rule = SplitRule(
@@ -133,7 +135,7 @@ def test_the_test_fruit_have_no_say_in_the_model(method, tmp_path):
     assert (tmp_path / "first").read_bytes() == (tmp_path / "second").read_bytes()
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", ON_CUBES)
 def test_progress_rises_and_can_cancel(method):
     shares = []
 

@@ -12,7 +12,8 @@ from mlmodels.splits import SplitRule
 from tests.mlmodels.orchard import TARGETS, WAVELENGTHS, case_of, crop_of, fitted
 
 FRUIT, VIEWS = 48, 3
-RECIPES = [(method.name, kind, {}) for method in METHODS.values() for kind in method.targets] + [
+ON_CUBES = [method for method in METHODS.values() if "cube" in method.modalities]
+RECIPES = [(method.name, kind, {}) for method in ON_CUBES for kind in method.targets] + [
     (method, kind, {"band_selection": selection, "cars_runs": 10})
     for selection in get_args(BandSelection)
     for method, kind in (("pls", "number"), ("svm", "class"))
