@@ -70,7 +70,7 @@ def _database_in(folder: Path, earlier: str | None) -> Path:
 
 @contextmanager
 def _private_copy(path: Path, scratch: Path) -> Iterator[Database]:
-    """A copied home may have its last writes in the log beside the database, and opening would change both."""
+    """A copied home may have its last writes in a log beside the database. Opening would change both."""
     for suffix in ("", "-wal"):
         if (part := path.with_name(path.name + suffix)).exists():
             shutil.copyfile(part, scratch / part.name)

@@ -1,4 +1,4 @@
-"""Copies every row between databases of either kind, in the shape that the source's own migrations gave it."""
+"""Copies every row between databases of either kind, in the shape that the source's migrations gave it."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -15,6 +15,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import JSONField, Model
+from django.db.utils import ConnectionHandler
 
 _BATCH = 500
 
@@ -22,13 +23,13 @@ _BATCH = 500
 @contextmanager
 def opened(path: Path) -> Iterator[Database]:
     """An SQLite file, as a second database."""
-    described = {DEFAULT_DB_ALIAS: {"ENGINE": "django.db.backends.sqlite3", "NAME": path}}
-    connections.settings["copy"] = connections.configure_settings(described)[DEFAULT_DB_ALIAS]
+    described = ConnectionHandler({DEFAULT_DB_ALIAS: {"ENGINE": "django.db.backends.sqlite3", "NAME": path}})
+    connections["copy"] = database = described[DEFAULT_DB_ALIAS].copy("copy")
     try:
-        yield connections["copy"]
+        yield database
     finally:
-        connections["copy"].close()
-        del connections["copy"], connections.settings["copy"]
+        database.close()
+        del connections["copy"]
 
 
 def applied_migrations(database: Database) -> list[tuple[str, str]]:
@@ -79,10 +80,8 @@ def _copy(tables: list[type[Model]], source: Database, target: Database) -> None
     with transaction.atomic(target.alias), target.cursor() as cursor:
         for table in tables:
             fields, quoted = table._meta.local_concrete_fields, target.ops.quote_name  # type: ignore[attr-defined]
-            statement = (
-                f"INSERT INTO {quoted(table._meta.db_table)} ({', '.join(quoted(one.column) for one in fields)}) "
-                f"VALUES ({', '.join(['%s'] * len(fields))})"
-            )
+            columns, marks = ", ".join(quoted(one.column) for one in fields), ", ".join(["%s"] * len(fields))
+            statement = f"INSERT INTO {quoted(table._meta.db_table)} ({columns}) VALUES ({marks})"
             listed = table._base_manager.using(source.alias).order_by("pk")
             rows = listed.values_list(*(field.attname for field in fields)).iterator(_BATCH)
             while batch := list(islice(rows, _BATCH)):

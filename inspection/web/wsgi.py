@@ -2,11 +2,14 @@
 
 import os
 from collections.abc import Iterable
+from functools import cache
 from typing import Any
 
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from django.urls import reverse
+
+from inspection.running.keepalive import probe_silent_connections
 
 os.environ["DJANGO_SETTINGS_MODULE"] = "inspection.settings"
 _django = get_wsgi_application()
@@ -16,9 +19,11 @@ from inspection.web.sweeper import start_sweeper  # noqa: E402
 
 reverse("home")  # imports every view now, and not during the first request
 start_sweeper()
+_once_listening = cache(probe_silent_connections)
 
 
 def application(environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
+    _once_listening()
     # Django reads nothing without a length, and MATLAB sends every form in chunks.
     if "chunked" in environ.get("HTTP_TRANSFER_ENCODING", "").lower() and not environ.get("CONTENT_LENGTH"):
         streamed = environ.get("CONTENT_TYPE", "").startswith("multipart/") or "HTTP_UPLOAD_OFFSET" in environ

@@ -92,3 +92,13 @@ def test_a_refusal_in_the_work_becomes_the_jobs_error(queued):
         404,
         "not_found",
     )
+
+
+@pytest.mark.parametrize(("on_purpose", "attempts"), [(True, 0), (False, 1)])
+def test_a_worker_that_ended_gives_its_job_back_at_once(queued, on_purpose, attempts):
+    queued()
+    worker = claim_next("own").worker
+    jobs.take_back_from("another", stopped_on_purpose=on_purpose)
+    assert Job.objects.get().status == "running"
+    jobs.take_back_from(worker, stopped_on_purpose=on_purpose)
+    assert Job.objects.values_list("status", "attempts").get() == ("queued", attempts)

@@ -128,7 +128,8 @@ def test_a_folder_that_holds_something_else_is_left_alone(dataset, tmp_path):
 
 def test_a_copied_home_of_the_first_release_is_restored_into_one_that_was_only_started(tmp_path):
     old, home = tmp_path / "old", tmp_path / "home"
-    assert brixel(old, "migrate", "inspection", "0001").returncode == 0
+    program = "from django.core.management import call_command as run; run('migrate', 'auth'); "
+    assert brixel(old, "shell", "-c", f"{program}run('migrate', 'inspection', '0001')").returncode == 0
     with closing(sqlite3.connect(old / "brixel.sqlite3")) as database, database:
         database.execute(
             "INSERT INTO auth_user (id, password, is_superuser, username, first_name, last_name, email, "
