@@ -89,7 +89,8 @@ def _numbered(captures: Sequence[Capture]) -> list[str]:
 
 
 def _modality_word(name: str) -> str | None:
-    return next(filter(None, map(modality_spelled, _words(name))), None)
+    words = (word.strip("0123456789") for word in _words(name))
+    return next(filter(None, map(modality_spelled, words)), None)
 
 
 def _without_modality(name: str) -> str:
