@@ -29,6 +29,11 @@ def says_bands(names: Iterable[str]) -> bool:
     return all(marks) and len(set(marks)) == len(marks)
 
 
+def may_be_a_band(name: str) -> bool:
+    """For one image that a person names: its siblings count only if it is called 550nm, band7 or 550."""
+    return says_bands([name]) or bool(re.fullmatch(r"[1-9]\d{2,3}(\.\d+)?", PurePosixPath(name).stem))
+
+
 def could_be_bands(names: Sequence[str]) -> bool:
     """For a series of numbered images. Bands are seldom JPEGs, and count from the start without a gap, or are
     wavelengths; photos may be numbered in any way."""

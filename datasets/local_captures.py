@@ -14,7 +14,7 @@ from datasets.captures import REFERENCE_ROLES, Capture, Grouping, assemble_captu
 from datasets.file_sets import CAMERA_FOLDERS, reference_role
 from datasets.files import NamedFile
 from datasets.image_series import with_images_settled
-from datasets.image_sets import says_bands
+from datasets.image_sets import may_be_a_band
 from datasets.modality import Modality
 from datasets.photos.photo import is_photo
 from datasets.problems import InputError
@@ -68,9 +68,9 @@ def _at(path: Path, modality: Modality | None, refused: Refused) -> list[Capture
         named = [replace(file, name=f"{path.stem}/{file.name}") if flat else file for file in unpacked]
         return _all_in(named, modality, refused)
     file = NamedFile(f"{path.parent.name}/{path.name}".lstrip("/"), path)
-    if modality != "cube" and is_photo([file]) and (modality or not says_bands([path.name])):
+    if modality != "cube" and is_photo([file]) and (modality or not may_be_a_band(path.name)):
         return [assemble_capture([file])]
-    return [_holding(path)]
+    return [_holding(path, modality)]
 
 
 def _capture_folder(folder: Path) -> Path:
@@ -93,7 +93,7 @@ def _all_in(files: list[NamedFile], modality: Modality | None, refused: Refused)
     return captures
 
 
-def _holding(path: Path) -> Capture:
+def _holding(path: Path, modality: Modality | None) -> Capture:
     home = _capture_folder(path.parent)
     beside = list(path.parent.iterdir())
     if home != path.parent:  # Specim may save white and dark as captures of their own
@@ -101,7 +101,7 @@ def _holding(path: Path) -> Capture:
         beside += [file for folder in siblings for file in folder.glob("capture/*")]
     by_name = {file.name: file for file in _named(beside, home.parent)}
     name = path.relative_to(home.parent).as_posix()
-    grouping = with_images_settled(group_captures(list(by_name), modality="cube"), by_name)
+    grouping = with_images_settled(group_captures(list(by_name), modality=modality), by_name, modality)
     for index, group in enumerate(grouping.captures):
         if name in group.files:
             if group.problem and group.problem.code == "ambiguous_files" and name != group.files[0]:

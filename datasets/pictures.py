@@ -3,10 +3,11 @@
 import io
 import math
 from collections.abc import Sequence
+from functools import reduce
 from typing import TYPE_CHECKING
 
 import numpy as np
-from PIL import Image, ImageChops, ImageDraw, ImageFilter
+from PIL import Image, ImageChops, ImageDraw
 
 from datasets.fonts import font_for, shortened
 from datasets.fruit import Box, Fruit
@@ -19,14 +20,15 @@ OUTLINE: Colour = (64, 240, 200)
 _INK: Colour = (16, 20, 24)
 _SMALLEST_SIDE, _LONGEST_SIDE = 720, 12_000
 _MOST_PIXELS = 2_000_000  # bounding the area keeps the fruit of a long belt large enough to see
+_MOST_PHOTO_PIXELS = 480_000
 
 
 class Canvas:
     """A scan's preview at a size that is pleasant to look at. Methods take the scan's own coordinates."""
 
-    def __init__(self, scan: "Scan") -> None:
+    def __init__(self, scan: "Scan", most_pixels: int = _MOST_PIXELS) -> None:
         longest = max(scan.height, scan.width)
-        by_area = math.sqrt(_MOST_PIXELS / (scan.height * scan.width))
+        by_area = math.sqrt(most_pixels / (scan.height * scan.width))
         self.scale = min(math.ceil(_SMALLEST_SIDE / longest), by_area, _LONGEST_SIDE / longest)
         size = (max(1, round(scan.width * self.scale)), max(1, round(scan.height * self.scale)))
         self.image = Image.fromarray(scan.preview(max(size))).resize(size, Image.Resampling.BICUBIC)
@@ -45,10 +47,9 @@ class Canvas:
 
     def outline(self, fruit: Fruit, colour: Colour = OUTLINE) -> None:
         stencil = self.stencil(fruit)
-        padded = Image.fromarray(np.pad(np.asarray(stencil), 2))
-        inner = np.asarray(padded.filter(ImageFilter.MinFilter(3)).filter(ImageFilter.MinFilter(3)))[
-            2:-2, 2:-2
-        ]
+        inner = np.pad(np.asarray(stencil), 2)
+        for _ in range(2):  # the least of each 5 × 5, many times quicker than by Pillow's MinFilter
+            inner = reduce(np.minimum, (inner[step : len(inner) - 4 + step] for step in range(5))).T
         self.image.paste(colour, self.place(fruit.box), ImageChops.subtract(stencil, Image.fromarray(inner)))
 
     def label(self, fruit: Fruit, text: str) -> None:
@@ -72,7 +73,14 @@ class Canvas:
 def numbered_overlay(
     scan: "Scan", fruit: Sequence[Fruit], captions: Sequence[str] | None = None
 ) -> Image.Image:
-    """Each fruit outlined, and tagged with its number and then its caption."""
+    """Each fruit outlined, and tagged with its number and then its caption. A photo's one fruit needs no
+    number, and the picture no enlarging to fit one."""
+    if scan.is_one_fruit and not captions:
+        canvas = Canvas(scan, min(scan.height * scan.width, _MOST_PHOTO_PIXELS))
+        for one in fruit:
+            if not one.mask.all():
+                canvas.outline(one)
+        return canvas.image
     canvas = Canvas(scan)
     for one in fruit:
         canvas.outline(one)

@@ -27,7 +27,11 @@ class Outcome:
 
 
 def plan(
-    names: Sequence[str], *, share_references: bool, modality: Modality | None, name_pattern: str | None
+    names: Sequence[str],
+    *,
+    share_references: bool,
+    modality: Modality | None = None,
+    name_pattern: str | None = None,
 ) -> Grouping:
     """From names alone. A zip is listed as one capture, since only unpacking tells what it holds."""
     found = group_captures(

@@ -1,6 +1,8 @@
 from playwright.sync_api import expect
 
-from inspection.models import Observation, Scan
+from inspection.models import Label, Observation, Scan
+from tests.browser.checks import assert_accessible
+from tests.inspection.photos import picture
 from tests.inspection.trays import contents, only
 
 UPLOAD = "/datasets/berries/upload/"
@@ -16,8 +18,8 @@ def morning(count):
 
 
 def choose_folder(browser, folder, files):
-    folder.mkdir()
     for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content)
     browser.goto(UPLOAD)
     browser.get_by_label("Choose a folder").set_input_files(folder)
@@ -62,3 +64,22 @@ def test_a_broken_connection_resumes_and_a_bad_scan_stops_no_other(
     expect(browser.get_by_role("link", name="6 fruit")).to_be_visible(timeout=60_000)
     expect(browser.locator(".capture").last.locator(".error")).to_contain_text("bytes")
     assert (len(broken), Scan.objects.get().name) == (8, "trays/good")
+
+
+def test_class_folders_label_their_photos_and_the_grid_shows_what_is_missing(browser, dataset, tmp_path):
+    names = ["good/1_front", "good/1_back", "rotten/1_front"]
+    choose_folder(
+        browser, tmp_path / "set", {f"{name}.jpg": picture(seed) for seed, name in enumerate(names)}
+    )
+    browser.get_by_label("Record them as labels of").fill("quality")
+    browser.get_by_label("Name pattern").fill("{sample}_{view}")
+    expect(browser.locator(".capture").first).to_contain_text("view back")
+    browser.get_by_role("button", name="Upload").click()
+    expect(browser.get_by_role("link", name="1 fruit")).to_have_count(3)
+    assert set(Label.objects.values_list("attribute__name", "text")) == {
+        ("quality", "good"),
+        ("quality", "rotten"),
+    }
+    browser.get_by_role("link", name="Views").click()
+    expect(browser.get_by_text("1 sample lacks a view")).to_be_visible()
+    assert_accessible(browser)

@@ -7,6 +7,7 @@ from PIL import Image
 from scipy.io import savemat
 
 from datasets.captures import captures_at
+from datasets.scans import open_scan
 from tests.datasets.cubes import RAMP, opened, refused, values_of
 
 PAGES = RAMP.transpose(2, 0, 1)
@@ -119,7 +120,7 @@ def test_a_gap_in_numbered_band_images_is_named(tmp_path):
 def test_a_colour_photo_is_not_taken_for_a_cube(tmp_path):
     Image.new("RGB", (8, 8), "red").save(tmp_path / "apple.png")
     with refused("not_a_cube", "apple.png"):
-        opened(tmp_path / "apple.png")
+        open_scan(*captures_at([tmp_path / "apple.png"], "cube"))
 
 
 def test_a_cube_inside_a_struct_is_refused_with_what_to_do(tmp_path):
