@@ -22,7 +22,7 @@ _FRUIT_A_TRAY = 8
 
 
 def build(name: str, samples: int, user: User, finish_jobs: Callable[[], object]) -> dict[str, str]:
-    """Each sample has three labels, a table row, a place on a tray and an answer. Gives addresses by title."""
+    """Each sample has three labels, a table row, a place on a tray and an answer. Gives the addresses."""
     dataset = datasets.create_dataset(name=name, user=user)
     with tempfile.TemporaryDirectory() as folder:
         tray = simulate_tray(1, rows=2, columns=4, bands=_BANDS, height=124, width=250).write(folder, "tray")
@@ -36,6 +36,7 @@ def build(name: str, samples: int, user: User, finish_jobs: Callable[[], object]
         name=name, dataset=dataset, target="brix", method="pls", options={}, split=None, user=user
     )
     finish_jobs()
+    model.job.refresh_from_db()
     run = runs.run_model(model=model, dataset=dataset, user=user)
     finish_jobs()
     _copy_tray(Scan.objects.get(pk=scan.pk), dataset)

@@ -13,3 +13,12 @@ def assert_accessible(page):
         for node in one["nodes"]
     ]
     assert not found, "\n".join([page.url, *found[:10]])
+
+
+def drop(page, *paths):
+    """Drags files or folders from the desktop onto the page, as the browser's own trusted events."""
+    page.wait_for_load_state()
+    devtools = page.context.new_cdp_session(page)
+    data = {"items": [], "files": [str(path) for path in paths], "dragOperationsMask": 1}
+    for kind in ("dragEnter", "dragOver", "drop"):
+        devtools.send("Input.dispatchDragEvent", {"type": kind, "x": 300, "y": 200, "data": data})

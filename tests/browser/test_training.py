@@ -17,13 +17,14 @@ def _spectra(api):
 def test_a_person_trains_watches_reads_the_report_and_follows_the_worst_sample(browser):
     browser.goto("/datasets/berries/models/")
     browser.get_by_role("link", name="Train a model").click()
-    browser.get_by_label("Predict", exact=True).select_option("Brix")
+    browser.get_by_label("What should it predict?").select_option("Brix")
+    browser.get_by_text("Name and test fruit").click()
     browser.get_by_label("Split", exact=True).select_option("A new split…")
     browser.get_by_label("Kind").select_option("attribute")
     browser.get_by_label("Attribute", exact=True).select_option("batch")
     browser.get_by_label("Test values").fill("C")
     browser.check("[name=method][value=pls]")
-    browser.locator("summary:visible").click()
+    browser.locator(".method summary:visible").click()
     browser.fill("[name=pls-components]", "2")
     browser.get_by_role("button", name="Train").click()
 
