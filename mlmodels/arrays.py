@@ -27,7 +27,11 @@ def cube_scan(
 ) -> Scan:
     """`values` is height, width, band. A reference may also be one line (width, band), or one spectrum."""
     if values.ndim != 3:
-        raise InputError("not_a_cube", f"{_NAME} has the shape {values.shape}. Give height, width, band.")
+        raise InputError(
+            "not_a_cube",
+            f"{_NAME} has the shape {values.shape}. Give height, width, band. "
+            "Rows of spectra go to predict_spectra.",
+        )
     # The settings describe the dataset's files, and an array may have been calibrated or turned since.
     changes: dict[str, object] = {"band_axis": "last"}
     if white is not None:

@@ -13,6 +13,7 @@ from torch import nn
 from datasets.problems import Check
 from mlmodels.bundle_zip import MANIFEST, WEIGHTS, read_manifest, read_member
 from mlmodels.cases import Case
+from mlmodels.chemometrics import predictor as spectral_predictor
 from mlmodels.domain import Domain
 from mlmodels.manifest import Manifest
 from mlmodels.registry import method_named
@@ -52,7 +53,10 @@ def read(path: Path) -> tuple[Manifest, nn.Module, Domain]:
         raise ValueError("some of its weights are not numbers")
     domain = Domain(*(arrays.pop(f"domain.{field.name}").numpy() for field in fields(Domain)))
     method = method_named(manifest.method)
-    predictor = method.load(method.parse_options(manifest.options)).build(manifest.architecture)
+    options = method.parse_options(manifest.options)
+    # All methods on spectra share one predictor, and their own modules import a second of fitting code.
+    builder = spectral_predictor if method.takes_with(options) == "spectra" else method.load(options)
+    predictor = builder.build(manifest.architecture)
     state = {name.removeprefix("predictor."): array for name, array in arrays.items()}
     predictor.load_state_dict(state, assign=True)
     return manifest, predictor, domain

@@ -18,7 +18,7 @@ _AFFINE = Pick | Scale | Linear
 _SCATTER = {
     Snv: "x = (x - x.mean()) / x.std()  # SNV",
     VectorNorm: "x = x / np.linalg.norm(x)",
-    Msc: "slope, offset = np.polyfit(table[1:, -1], x, 1)  # MSC, against the reference\nx = (x - offset) / slope",
+    Msc: "slope, offset = np.polyfit(table[1:, -1], x, 1)  # MSC\nx = (x - offset) / slope",
 }
 
 
