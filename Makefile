@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint format bench results openapi
+.PHONY: demo test test-services drills soak lint format bench results openapi
 
 # These two load the settings, and should not create a real home.
 lint openapi: export BRIXEL_HOME = $(CURDIR)/.venv/home
@@ -11,6 +11,18 @@ demo: .venv/installed
 
 test: .venv/installed-dev
 	OMP_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
+
+SERVICE_TESTS := tests/workers tests/inspection/api tests/inspection/services tests/inspection/keeping \
+	tests/inspection/test_operating.py tests/inspection/test_project.py
+
+test-services: .venv/installed-dev
+	OMP_NUM_THREADS=1 $(BIN)/python -m tests.on_services --numprocesses 2 --dist worksteal $(SERVICE_TESTS) $(ARGS)
+
+drills: .venv/installed-dev
+	OMP_NUM_THREADS=1 $(BIN)/python -m pytest drills $(ARGS)
+
+soak: .venv/installed-dev
+	$(BIN)/python -m drills.soak $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
