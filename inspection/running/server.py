@@ -34,12 +34,14 @@ def serve_until_stopped(address: Address, *, with_workers: bool) -> None:
         print(f"Brixel is at {address.url}/ and stores everything in {settings.BRIXEL_HOME}")
         if not (administrator := ensure_administrator()).has_usable_password():
             print(f"Set the password of {administrator} with this one-time link:")
-            print(f"  {address.url}{set_password_path(administrator)}")
+            print(f"  {last_url()}{set_password_path(administrator)}")
         print("Ctrl-C stops it.", flush=True)
         supervisor.wait_until_stopped()
 
 
 def last_url() -> str:
-    """Where the server last listened, for links that other commands print."""
+    """For links that commands print: the proxy's address, or where the server last listened."""
+    if settings.SECURE_SSL_REDIRECT and settings.ALLOWED_HOSTS[0] != "*":
+        return f"https://{settings.ALLOWED_HOSTS[0].lstrip('.')}"
     path = settings.BRIXEL_HOME / _LAST_URL
     return path.read_text() if path.exists() else Address("127.0.0.1", DEFAULT_PORT).url
