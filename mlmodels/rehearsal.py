@@ -1,7 +1,24 @@
-"""Does once, on made-up fruit, what makes a first prediction slow: imports, fonts and first allocations."""
+"""Does once, on a made-up fruit, what makes a first prediction slow: imports, fonts and allocations."""
 
+from contextlib import suppress
+
+import numpy as np
+
+from datasets.problems import InputError
 from mlmodels.model import Model
+
+_SIDE, _RADIUS = 48, 16
 
 
 def rehearse(model: Model) -> None:
-    model.trial_outputs()
+    accepts = model.manifest.accepts
+    shape = 0.05 + 0.95 * (np.hypot(*np.indices((_SIDE, _SIDE, 1))[:2] - _SIDE / 2) < _RADIUS)
+    with suppress(InputError):  # the scan settings may expect a panel or a tray that this scene lacks
+        if accepts.modality == "cube":
+            cube = np.float32(shape * model.domain.centre)
+            prediction = model.predict(cube, wavelengths_nm=accepts.wavelengths_nm)
+        else:
+            colours = {"rgb": [230, 140, 30], "xray": [200]}
+            pictures = [np.uint8(shape * colours[name]) for name in accepts.modalities or [accepts.modality]]
+            prediction = model.predict_views([("0", picture) for picture in pictures])
+        prediction.export(lambda name, content: name)

@@ -25,7 +25,7 @@ _MOST_MEAN_GAP = 0.05
 
 
 class Form:
-    """Encoded once, so that only the servers are timed. No two requests hold the same scan, as in real use."""
+    """Encoded once, so that only the servers are timed. No two requests hold the very same scan."""
 
     def __init__(self, files: list[Path], **fields: str) -> None:
         parts = [("file", (file.name, file.read_bytes())) for file in files]

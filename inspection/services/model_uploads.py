@@ -1,4 +1,4 @@
-"""Taking in a bundle from another server. Here only its zip and manifest are read; a worker loads the rest."""
+"""Taking in a bundle from another server. Here only its manifest is read; a worker loads the weights."""
 
 import json
 import re

@@ -96,7 +96,9 @@ def test_the_check_notices_other_answers():
 
 
 def test_a_file_that_fails_its_check_is_left_out_and_the_model_is_kept(tmp_path):
-    class AnswersOtherwise(type(model := trained("pls", "class")[0])):
+    model = trained("pls", "class")[0]
+
+    class AnswersOtherwise(type(model)):
         def outputs(self, spectra):
             return super().outputs(spectra) / len(spectra)
 
