@@ -96,7 +96,7 @@ class Lab:
         return self.get(resource["job"])
 
     def what_survived(self):
-        """Fails unless every acknowledged upload is whole, and every job has ended with a result or a cause."""
+        """Fails unless every acknowledged upload is whole, and every job has a result or a clear cause."""
         self.site.wait_until_idle()
         for url, expected in self.acknowledged.items():
             scan = self.get(url)

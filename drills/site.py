@@ -20,7 +20,10 @@ from tests.inspection.servers import PostgreSQL, Redis, free_port
 
 ONE_MACHINE, SEVERAL_MACHINES = SET_UPS = ("sqlite", "postgresql+redis")
 
-_QUERY = "import json, sqlite3, sys; print(json.dumps(sqlite3.connect(sys.argv[1]).execute(sys.argv[2]).fetchall()))"
+_QUERY = """
+import json, sqlite3, sys
+print(json.dumps(sqlite3.connect(sys.argv[1]).execute(sys.argv[2]).fetchall()))
+"""
 
 
 def until(condition, seconds=120, pause=0.1):
@@ -105,8 +108,9 @@ class Site:
         return [one for name in queues for one in self.processes("workers.app", name)]
 
     def web_process(self):
-        """Granian's worker, which is the child of the one that the supervisor starts."""
-        return self.processes("inspection.running.web_server", "127.0.0.1", str(self.port))[-1]
+        """Granian's worker, the largest child of the one that the supervisor starts."""
+        (server,) = self.processes("inspection.running.web_server", "127.0.0.1", str(self.port))
+        return max(server.children(), key=lambda child: child.memory_info().rss)
 
     def kill(self):
         """kill -9 of all at once, supervisors first."""

@@ -108,5 +108,6 @@ def test_fill_the_disk(set_up, tmp_path, report):
         assert job["status"] == "done" or job["error"]["code"] == "disk_full"
         assert (lab.train()["status"], site.health()["status"]) == ("done", "ok")
         report(
-            f"low: predictions answered and kept no input; full: 507, downloads worked, a training {job['status']}; {survived}"
+            f"low: predictions answered and kept no input; full: 507, downloads worked, "
+            f"a training ended as {job['status']}; {survived}"
         )

@@ -104,7 +104,8 @@ def test_upload_behind_nginx(site, report):
         script.patch(upload["url"], pieces(), headers={"Upload-Offset": "0"}).json()["sha256"]
         == digest.hexdigest()
     )
-    assert (megabytes := site.web_process().memory_info().rss / 1e6) < 200
+    megabytes = site.web_process().memory_info().rss / 1e6
+    assert megabytes < 200
     report(
         f"300 MB streamed through, with the web process at {megabytes:.0f} MB; URLs and request ids are right"
     )

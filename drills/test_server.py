@@ -146,6 +146,4 @@ def test_overload_it(lab, report):
         one.json()["code"] == "overloaded" and one.headers["Retry-After"] for one in crowded + answers[8:]
     )
     lab.upload()
-    report(
-        f"surplus uploads and predictions got 503 with Retry-After; a prediction answered; {lab.what_survived()}"
-    )
+    report(f"the surplus got 503 with Retry-After, and a prediction still answered; {lab.what_survived()}")
