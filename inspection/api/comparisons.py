@@ -64,6 +64,10 @@ class CandidateSerializer(serializers.Serializer[Candidate]):
     fit_seconds = serializers.FloatField(source="standing.fit_seconds", allow_null=True)
     predict_seconds = serializers.FloatField(source="standing.predict_seconds", allow_null=True)
     size_bytes = serializers.IntegerField(source="standing.size_bytes", allow_null=True)
+    backbone = serializers.CharField(source="standing.backbone", allow_null=True, help_text="For cnn_lstm.")
+    fusion = serializers.CharField(source="standing.fusion", allow_null=True)
+    parameters = serializers.IntegerField(source="standing.parameters", allow_null=True)
+    flops = serializers.IntegerField(source="standing.flops", allow_null=True, help_text="For one fruit.")
     model = ModelSerializer()
 
 

@@ -61,6 +61,7 @@ class HeatmapSerializer(SharesSerializer):
     view = serializers.CharField(allow_null=True)
     box = BoxSerializer(required=False, help_text="Where the fruit lies in this view.")
     found_nothing = serializers.BooleanField(required=False, help_text="No part of the map is hot.")
+    share = serializers.FloatField(required=False, help_text="How much this picture counted, for cnn_lstm.")
     image = serializers.URLField(help_text="A PNG over the fruit, with a colour bar.")
     values = serializers.URLField(help_text="A float32 .npy, the size of the box. NaN is outside the fruit.")
     classes = serializers.ListField(child=serializers.CharField(), required=False)
@@ -80,6 +81,11 @@ class WavelengthsSerializer(serializers.Serializer[Any]):
     weights = serializers.ListField(child=serializers.FloatField(), help_text="By band; the largest is 1.")
 
 
+class MissingViewSerializer(serializers.Serializer[Any]):
+    view = serializers.CharField(allow_null=True)
+    modality = serializers.CharField()
+
+
 class ResultSerializer(SharesSerializer):
     position = serializers.IntegerField()
     sample = serializers.CharField(
@@ -96,6 +102,11 @@ class ResultSerializer(SharesSerializer):
     area_threshold = serializers.FloatField(
         required=False, allow_null=True, help_text="A fruit is damaged above this share."
     )
+    missing_views = MissingViewSerializer(many=True, required=False, help_text="For cnn_lstm.")
+    view_shares = serializers.DictField(
+        child=serializers.FloatField(), required=False, help_text="How much each view counted, with its maps."
+    )
+    modality_shares = serializers.DictField(child=serializers.FloatField(), required=False)
     heatmaps = HeatmapSerializer(many=True)
 
 

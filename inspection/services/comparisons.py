@@ -119,6 +119,7 @@ def label_of(model: Model) -> str:
 
 def ranking_table(comparison: Comparison) -> Table:
     ranking, rows = Ranking.model_validate(comparison.ranking), []
+    network = ["backbone", "fusion", "parameters", "flops"] * any(one.backbone for one in ranking.standings)
     for candidate in candidates_of(comparison):
         model, row = candidate.model, list[object]()
         if standing := candidate.standing:
@@ -130,6 +131,7 @@ def ranking_table(comparison: Comparison) -> Table:
             ]
             row += [validation["guess"][ranking.figure], standing.behind, *standing.behind_interval]
             row += [standing.fit_seconds, standing.predict_seconds, standing.size_bytes]
+            row += [getattr(standing, name) for name in network]
         rows.append(
             [candidate.label, candidate.rank, model.ref, model.job.error_detail or model.job.status, *row]
         )
@@ -145,6 +147,6 @@ def ranking_table(comparison: Comparison) -> Table:
             "95% high",
         ),
         *("by guessing", "behind the best", "behind, 95% low", "behind, 95% high"),
-        *("seconds to train", "seconds a case", "bytes"),
+        *("seconds to train", "seconds a case", "bytes", *network),
     ]
     return Table(header, rows)
