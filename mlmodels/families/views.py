@@ -27,8 +27,9 @@ from mlmodels.portable.graph import Graph, Trial
 from mlmodels.portable.views import laid_out, made_up_squares, views_graph
 from mlmodels.prediction import Look, Prediction, Result, strangers
 from mlmodels.probe import Probe
-from mlmodels.registry import Method
+from mlmodels.registry import Method, method_named
 from mlmodels.report import Report
+from mlmodels.sides import joined
 from mlmodels.views import fitting, sightings
 from mlmodels.views.backbones import DESIGNS
 from mlmodels.views.encoder import Encoder, presence
@@ -57,7 +58,7 @@ class ViewsModel(Model):
         accepts = Accepts(
             modality=modalities[0],
             modalities=modalities,
-            views=usual_views(cases, modalities),
+            views=usual_views(joined(cases, method_named("cnn_lstm"), options, has_sound_class=False), modalities),
             bands=3 if modalities[0] == "rgb" else 1,
             wavelengths_nm=None,
             units=None,
