@@ -1,12 +1,14 @@
 """Unpacks a zip in small pieces, within the limits."""
 
+import re
 import shutil
 import stat
 import tempfile
 import zipfile
-from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
+
+import chardet
 
 from datasets import limits
 from datasets.files import NamedFile
@@ -14,6 +16,7 @@ from datasets.problems import InputError
 from datasets.readers.stored import decoding
 
 _ENCRYPTED, _UNICODE_NAME = 0x1, 0x800
+_NAME_ENCODINGS = ["utf-8", "gb18030", "cp850"]
 
 
 def is_zip(name: str) -> bool:
@@ -65,20 +68,15 @@ def _names(listed: list[zipfile.ZipInfo]) -> list[str]:
         for entry in listed
         if not entry.flag_bits & _UNICODE_NAME
     }
-    encoding = _encoding_of(b"/".join(unmarked.values()))
-    return [unmarked[entry].decode(encoding) if entry in unmarked else entry.filename for entry in listed]
-
-
-def _encoding_of(names: bytes) -> str:
-    with suppress(UnicodeDecodeError):
-        names.decode()
-        return "utf-8"
-    with suppress(UnicodeDecodeError):
-        # An accent and its next letter also make a Chinese character, but a rare one, outside GB 2312.
-        wide = [letter for letter in names.decode("gbk") if not letter.isascii()]
-        if 2 * sum(bool(letter.encode("gb2312", "ignore")) for letter in wide) >= len(wide):
-            return "gbk"
-    return "cp850"
+    # Each foreign word once: repeats, and the ASCII around them, mislead the guess.
+    words = {word for word in re.split(rb"[/._\d -]", b"/".join(unmarked.values())) if not word.isascii()}
+    encoding = (
+        chardet.detect(b" ".join(sorted(words)), include_encodings=_NAME_ENCODINGS)["encoding"] or "cp850"
+    )
+    return [
+        unmarked[entry].decode(encoding, "replace") if entry in unmarked else entry.filename
+        for entry in listed
+    ]
 
 
 def _checked_entries(file: NamedFile, listed: list[zipfile.ZipInfo], free: int) -> dict[str, zipfile.ZipInfo]:

@@ -41,6 +41,8 @@ def could_be_bands(names: Sequence[str]) -> bool:
         return True
     if names[0].lower().endswith((".jpg", ".jpeg")) or names_a_photo(names[0]):
         return False
+    if re.search(r"\d[ _]?nm", PurePosixPath(names[0]).stem, re.I):  # many fruit through one filter
+        return False
     found = [re.findall(r"\d+(?:\.\d+)?", PurePosixPath(name).stem) for name in names]
     columns = [sorted(map(float, column)) for column in zip(*found, strict=False)]
     return any(_counts_bands(numbers) for numbers in columns if len(set(numbers)) == len(names))

@@ -42,8 +42,7 @@ def lone_fruit(scan: Scan) -> Fruit:
     sharpest = max(step for step, _ in judged)
     hull = max((hull for step, hull in judged if step >= _NEARLY_AS_SHARP * sharpest), key=cv2.contourArea)
     scale = np.array([scan.width / shown.shape[1], scan.height / shown.shape[0]])
-    middle = hull.mean(axis=0)
-    corners = (hull + 0.5 + 0.5 * np.sign(hull - middle)) * scale - 0.5
+    corners = (hull + 0.5) * scale - 0.5
     mask = np.zeros((scan.height, scan.width), np.uint8)
     cv2.fillPoly(mask, [corners.round().astype(np.int32)], 1)
     return fruit_from_mask(1, mask.view(bool))
@@ -112,7 +111,10 @@ def _edge_step(hull: NDArray[Any], lab: NDArray[np.float32]) -> float:
         return 0.0
     steps, slopes = (np.linalg.norm(beyond - other, axis=1) for other in (within, further))
     step = float(np.quantile(steps, 0.15))
-    # A highlight fades away, and a bone or a fold is seldom seen whole.
+    # A highlight fades away into a halo, and a bone or a fold is seldom seen whole.
+    halo = np.median(beyond[:, 0]) - np.median(around[:, 0])
+    if not is_colourful and halo > max(_PLAIN, 0.2 * np.median(within[:, 0] - beyond[:, 0])):
+        return 0.0
     if step < _STEEPER * np.median(slopes) or (not is_colourful and not is_plain_shade and not free.all()):
         return 0.0
     return step

@@ -76,7 +76,7 @@ def test_class_folders_label_their_photos_and_the_grid_shows_what_is_missing(bro
     expect(browser.locator(".capture").first).to_contain_text("view back")
     browser.get_by_role("button", name="Upload").click()
     expect(browser.get_by_role("link", name="1 fruit")).to_have_count(3)
-    assert set(Label.objects.values_list("attribute__name", "text")) == {
+    assert set(Label.objects.values_list("attribute__name", "vote")) == {
         ("quality", "good"),
         ("quality", "rotten"),
     }

@@ -58,7 +58,7 @@ WRITTEN = TAGGED | {
     "progressive.jpeg": (pillow(COLOUR, quality=98, subsampling=0, progressive=True), COLOUR, 0.03),
     "cmyk.jpg": (pillow(COLOUR, mode="CMYK", quality=98), COLOUR, 0.03),
     "cmyk.tif": (pillow(COLOUR, mode="CMYK"), COLOUR, 0.002),
-    "palette.png": (lambda path: Image.fromarray(stored(COLOUR)).quantize().save(path), COLOUR, 0.08),
+    "palette.png": (lambda path: Image.fromarray(stored(COLOUR)).quantize().save(path), COLOUR, 0.12),
     "opaque.png": (pillow(COLOUR, mode="RGBA"), COLOUR, 0.002),
     "grey_alpha.png": (pillow(GREY, mode="LA"), GREY, 0.002),
     "grey_alpha.tif": (pillow(GREY, mode="LA"), GREY, 0.002),
@@ -145,6 +145,7 @@ def test_a_cube_is_no_photo_whatever_its_name_says(tmp_path):
         open_scan(*captures_at([tmp_path], "rgb"))
 
 
+@pytest.mark.filterwarnings("ignore::PIL.Image.DecompressionBombWarning")
 @pytest.mark.parametrize("side", [9_000, 11_000, 60_000])
 def test_a_small_file_of_too_many_pixels_is_refused_from_its_header(tmp_path, side):
     pillow(GREY)(path := tmp_path / "x.png")

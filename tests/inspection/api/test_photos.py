@@ -27,7 +27,7 @@ def add_folder(api, finish_jobs, files, **fields):
 
 
 def labels():
-    return set(Label.objects.current().values_list("sample__code", "attribute__name", "text"))
+    return set(Label.objects.current().values_list("sample__code", "attribute__name", "vote"))
 
 
 def fetched(api, url):
