@@ -1,6 +1,7 @@
 """One scan: the viewer and its checks, naming, drawing and discarding fruit, and the tray's settings."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import wraps
 
 from django import forms
@@ -26,6 +27,7 @@ from inspection.services.scan_heat import models_for
 
 
 class ScanForm(ReferencesForm):
+    modality = forms.ChoiceField(choices=[("rgb", "Photo"), ("xray", "X-ray")], required=False, label="Kind")
     view = forms.CharField(max_length=NARROWING_LENGTH, required=False)
     timepoint = forms.CharField(max_length=NARROWING_LENGTH, required=False)
 
@@ -67,7 +69,10 @@ def scan_page(request: HttpRequest, name: str, pk: int) -> HttpResponse:
         previous=dataset.scans.filter(pk__lt=pk).last(),
         following=dataset.scans.filter(pk__gt=pk).first(),
         form=ScanForm(
-            request, dataset, bound=False, initial={"view": scan.view, "timepoint": scan.timepoint}
+            request,
+            dataset,
+            bound=False,
+            initial={"view": scan.view, "timepoint": scan.timepoint, "modality": scan.modality},
         ),
     )
 
@@ -119,7 +124,8 @@ def change(request: HttpRequest, scan: Scan) -> None:
     given = require_valid(form)
     naming = Naming(view=given["view"], timepoint=given["timepoint"])
     cleared = [place for place in PLACES if getattr(scan, place) and not given[place]]
-    scans.change_scan(scan=scan, sent=form.sent(), naming=naming, cleared=cleared, user=user_of(request))
+    sent = replace(form.sent(), modality=given["modality"] or None)
+    scans.change_scan(scan=scan, sent=sent, naming=naming, cleared=cleared, user=user_of(request))
 
 
 @_action
