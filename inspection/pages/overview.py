@@ -111,6 +111,7 @@ def _next_steps(
                 f"No model predicts {shown} yet.", "Train a model", _to("train", dataset, target=shown.name)
             )
     if live:
+        live = sorted(live, key=lambda model: model.training_set.attribute_id != (shown and shown.pk))
         yield Step(
             f"{live[0].ref} is ready for new fruit.", "Predict", reverse("predict", args=[live[0].ref])
         )

@@ -52,7 +52,7 @@ def _examples(dataset: Dataset, fruit: Sequence[Observation]) -> list[tuple[str,
 
 
 def _means(spectra: Spectra, names: Sequence[str], colours: Mapping[str, int]) -> dict[str, Any]:
-    present = [name for name in colours if name in names]
+    present = [name for name in reversed(list(colours)) if name in names]  # the unlabelled lie beneath
     members = [np.array([own == name for own in names]) for name in present]
     return {
         key: line_chart(
@@ -72,7 +72,7 @@ def _components(
     if (found := spectra.components()) is None:
         return {}
     scores, shares = found
-    chart, places = scatter_chart(scores, (560, 340))
+    chart, places = scatter_chart(scores, (560, 420))
     points = [
         (_page_of(dataset, seen), f"{seen.sample}: {name}", colours[name], *place)
         for seen, name, place in zip(spectra.fruit, names, places, strict=True)

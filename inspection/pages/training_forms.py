@@ -21,6 +21,12 @@ from mlmodels.split_rule import STUDY_RULES, SplitRule
 
 _VARIED = ("preset", "band_selection")  # a comparison may try several values of these
 _ONLY_FOR_KIND = {"attribute": "attribute", "test_values": "attribute", "test_samples": "listed"}
+_FAMILIES = {
+    "spectra": "From each fruit's mean spectrum: quick, and best for sugar or firmness",
+    "crops": "From each fruit's pixels: slower, and best for small defects",
+    "views": "From a fruit's photos and X-rays",
+    "pixels": "From the regions that you marked",
+}
 _NEW = "+new"  # no split's name can have a plus
 
 
@@ -96,6 +102,14 @@ class TrainingForm(forms.Form):
         if not method.options.PAPER:
             del form.fields["preset"]
         return form
+
+    @property
+    def families(self) -> list[tuple[str, list[MethodChoice]]]:
+        return [
+            (title, own)
+            for takes, title in _FAMILIES.items()
+            if (own := [choice for choice in self.methods if choice.method.takes == takes])
+        ]
 
     @property
     def is_unfolded(self) -> bool:

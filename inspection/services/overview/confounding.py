@@ -47,9 +47,9 @@ def coincidences(drawn: Sequence[Drawn], attributes: Sequence[Attribute]) -> Ite
             }
             if classes := set_apart((label, group) for _, label, group in fruit):
                 yield (
-                    f"{target} coincides with {name}: {', '.join(classes[:5])} fruit hardly ever share it "
-                    "with another class. A model could learn that in place of the fruit, and test well. "
-                    "Scan some of every class together."
+                    f"{target} coincides with {name}: that alone tells which fruit are "
+                    f"{' or '.join(classes[:5])}. A model could learn it in place of the fruit, and still "
+                    "test well. Measure some fruit of every class together."
                 )
 
 

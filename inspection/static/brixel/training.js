@@ -6,7 +6,8 @@ const methods = [...document.querySelectorAll(".method")];
 function offer() {
   for (const method of methods) {
     const box = method.querySelector("[name=method]");
-    method.hidden = box.disabled = Boolean(target.value) && !JSON.parse(method.dataset.targets).includes(target.value);
+    const targets = JSON.parse(method.dataset.targets);
+    method.hidden = box.disabled = target.value ? !targets.includes(target.value) : !targets.length;
   }
   const boxes = [...document.querySelectorAll("[name=method]:enabled")];
   if (boxes.length && !boxes.some((box) => box.checked)) boxes[0].checked = true;
