@@ -214,12 +214,18 @@ def _method(
 
 SPECTRAL_METHODS = (
     _method("auto", "Tries many preprocessings and models, and averages the best. Start here.", AutoOptions),
-    _method("pls", "Partial least squares, or PLS-DA for classes: the field's baseline.", PlsOptions),
-    _method("svm", "A support vector machine with an RBF kernel.", SvmOptions),
-    _method("random_forest", "A forest of decision trees.", RandomForestOptions),
+    _method(
+        "pls",
+        "Partial least squares, the method that most studies use. Quick, and easy to compare.",
+        PlsOptions,
+    ),
+    _method("svm", "A support vector machine: follows curved relations that PLS misses.", SvmOptions),
+    _method("random_forest", "Many decision trees vote. It needs little tuning.", RandomForestOptions),
     _method(
         "sam", "The spectral angle mapper: the class with the nearest mean wins.", SamOptions, ("class",)
     ),
-    _method("bp", "A backpropagation network with one hidden layer.", BpOptions),
-    _method("cnn1d", "A one-dimensional convolutional network along the bands.", Cnn1dOptions),
+    _method("bp", "A small neural network on the spectrum. It needs many fruit.", BpOptions),
+    _method(
+        "cnn1d", "A network that learns shapes along the spectrum. It needs hundreds of fruit.", Cnn1dOptions
+    ),
 )
