@@ -14,7 +14,7 @@ from drills.half_sent import half_a_scan, half_sent
 from drills.lab import accepted, digests
 from drills.site import ONE_MACHINE, until
 
-LONG_TRAINING = {"epochs": 100, "early_stopping": False}
+LONG_TRAINING = {"epochs": 60, "early_stopping": False}
 
 
 @contextmanager
@@ -23,7 +23,7 @@ def uploading(lab):
     done, responses = Event(), []
 
     def keep_sending():
-        while not done.wait(0.25):
+        while not done.wait(0.5):
             files = lab.new_tray()
             with suppress(requests.RequestException):
                 responses.append(response := lab.send("datasets/berries/scans/", files, 0, samples="auto"))

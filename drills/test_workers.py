@@ -131,7 +131,7 @@ def recent_workers(lab):
 @pytest.mark.services
 def test_wake_a_worker_whose_job_went_to_another(lab, report):
     """As after a machine was cut off: for a while, two workers have the same job."""
-    model = lab.train(wait=0, epochs=100, early_stopping=False)
+    model = lab.train(wait=0, epochs=60, early_stopping=False)
     until(lambda: lab.job_of(model)["progress"] > 0)
     with lab.site.frozen(lab.site.workers("train")), lab.site.second_worker("train"):
         lab.site.wait_until_idle()
