@@ -24,7 +24,7 @@ _FLAT = 12  # between neighbours inside a patch of one colour, JPEG noise includ
 
 def read_image(file: NamedFile, height: int, width: int, expected: Sequence[Colour]) -> Mask:
     """`expected` colours are looked for even where a smeared mask has only thin strokes of them."""
-    kind = "a mask image, .mat, .npy, ENVI classification or ENVI region export"
+    kind = "a mask image, .mat, .npy, ENVI region export, or ENVI classification sent with its .hdr"
     with decoding(file.name, kind), Image.open(file.path, formats=FORMATS) as image:
         is_turned = image.getexif().get(0x0112, 1) > 4
         require_size(file.name, image.size if is_turned else image.size[::-1], height, width)
@@ -110,11 +110,23 @@ def _smeared(name: str, picture: _Codes, expected: Sequence[Colour]) -> Mask:
         index, gaps = _nearest(picture, colours or [(0, 0, 0)])
     if not colours or np.count_nonzero(gaps > _FLAT) > gaps.size / 3:
         raise _no_mask(name)
-    if len(colours) > 2:  # where two colours meet, their blend may be nearest to a third
-        around = np.asarray(Image.fromarray(index).filter(ImageFilter.ModeFilter(5)))
-        np.copyto(index, around, where=gaps > NEAR)
+    if len(colours) > 2:
+        _remove_halos(index)
     marks = [_mark(int.from_bytes(bytes(colour), "little")) for colour in colours]
     return Mask(name, index, [*marks, _mark(_CLEAR)], is_noisy=True)
+
+
+def _remove_halos(index: NDArray[np.uint8]) -> None:
+    """Where two colours meet, their blend may be nearest to a third. There, the commonest around wins."""
+    for rows in strips(index.shape):
+        part = index[max(0, rows.start - 2) : rows.stop + 2]
+        near = np.pad(np.uint32(1) << part, 2)  # a bit for each colour
+        for _ in "xy":
+            near = np.bitwise_or.reduce([near[at:][: len(near) - 4] for at in range(5)]).T
+        if (three_meet := np.bitwise_count(near) > 2).any():
+            np.copyto(
+                part, np.asarray(Image.fromarray(part).filter(ImageFilter.ModeFilter(5))), where=three_meet
+            )
 
 
 def _flat_colours(picture: _Codes) -> list[Colour]:

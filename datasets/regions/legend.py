@@ -24,7 +24,7 @@ Classes = Mapping[str, str | None]  # by spelling; None leaves those pixels out,
 
 
 def class_named(name: object) -> str | None:
-    if isinstance(name, list | dict):
+    if isinstance(name, dict) or (isinstance(name, list) and not spelled_colour(str(name))):
         raise InputError("unclear_classes", f"Give `classes` as pairs, such as {_EXAMPLE}.")
     return None if name is None or clean(str(name)).lower() in _IGNORED else clean(str(name))
 
@@ -145,7 +145,7 @@ def _meant(mask: Mask, counts: dict[int, int], spelling: str) -> list[int]:
 
 def _in_binary(marks: dict[int, Mark], spelling: str) -> list[int]:
     """Programs save yes and no as 1 and 0 or as white and black, and show both the same."""
-    if not all(mark.value in (0, 1, 255) or mark.is_blank for mark in marks.values()):
+    if not all(mark.value in (0, 1, 255, 65535) or mark.is_blank for mark in marks.values()):
         return []
     on = [at for at, mark in marks.items() if mark.value]
     off = [at for at, mark in marks.items() if mark.value == 0]

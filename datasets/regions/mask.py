@@ -26,9 +26,8 @@ class Mark:
     def __str__(self) -> str:
         if self.is_blank or self.name:
             return self.name or "nothing"
-        is_grey = self.colour is None or len(set(self.colour)) == 1
         words = [] if self.value is None else [f"value {self.value}"]
-        if self.colour and not (is_grey and self.value == self.colour[0]):
+        if self.colour and self.colour != (self.value,) * 3:
             words.append(f"{colour_name(self.colour)} {hex_of(self.colour)}")
         return ", ".join(words)
 
