@@ -18,6 +18,7 @@ _PERIODS = "seconds?|secs?|minutes?|mins?|hours?|hrs?|h|days?|d|weeks?|wks?|w|mo
 _PIECES = [
     (place, re.compile(pattern, re.IGNORECASE))
     for place, pattern in [
+        ("modality", rf"{_WORD}(rgb|colou?r|photo|x{_GAP}?ray|nir)(?![a-z])"),
         (
             "timepoint",
             rf"{_WORD}(20\d\d{_GAP}?[01]\d{_GAP}?[0-3]\d(?:[ _T-]\d\d{_GAP}?\d\d(?:{_GAP}?\d\d)?)?)(?!\d)",
@@ -48,13 +49,13 @@ class Reading:
 
 
 def read_code(code: str) -> Reading:
-    stem, places = code, {"view": "", "timepoint": ""}
+    stem, places = code, {"view": "", "timepoint": "", "modality": ""}
     for place, piece in _PIECES:
         if (found := piece.search(stem)) and (
             rest := (stem[: found.start()] + stem[found.end() :]).strip(" _.-")
         ):
             stem, places[place] = rest, f"{places[place]} {found[1]}".strip()
-    return Reading(code, stem, **places)
+    return Reading(code, stem, places["view"], places["timepoint"])
 
 
 def families(codes: Iterable[str]) -> list[list[Reading]]:

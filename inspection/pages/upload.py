@@ -19,7 +19,7 @@ from inspection.models import Dataset, Role, Status
 from inspection.pages.helpers import dataset_page, refusal_shown
 from inspection.pages.references_form import ReferencesForm
 from inspection.services import batches
-from inspection.services.class_folders import DEFAULT_ATTRIBUTE, class_folder, classes_in
+from inspection.services.class_folders import DEFAULT_ATTRIBUTE, labels_in, look_like_classes
 from inspection.services.datasets import change_dataset
 from inspection.services.naming import AUTO, Naming, codes_for, read_codes
 from inspection.services.uploads import clean_file_name
@@ -104,13 +104,14 @@ def preview(request: HttpRequest, name: str) -> HttpResponse:
         pattern, refusal = "", error.detail
     modality = modality_spelled(request.POST.get("modality", ""))
     grouping = batches.plan(list(chosen), share_references=shares, modality=modality, name_pattern=pattern)
-    classes = classes_in(grouping.captures, pattern)
+    labels = labels_in(grouping.captures, pattern)
+    labels = labels if look_like_classes(labels.values()) else {}
     rows = [
         {
             "capture": capture,
             "files": [(chosen[file], file.rpartition("/")[2]) for file in capture.files],
             "is_zip": is_zip(capture.name),
-            "label": class_folder(capture.name, pattern) if classes and capture.is_one_image else None,
+            "label": labels.get(capture.name),
             "may_be_photos": not modality and is_image(capture.files[0]) and len(capture.files) > 1,
             "reading": _reading(pattern, capture.name, numbers=numbers) if fields else None,
         }
@@ -121,7 +122,7 @@ def preview(request: HttpRequest, name: str) -> HttpResponse:
         "rows": rows,
         "refusal": refusal,
         "shares": shares,
-        "classes": classes,
+        "classes": sorted(set(labels.values())),
         "folder_attribute": request.POST.get("folder_attribute", DEFAULT_ATTRIBUTE),
     }
     return render(

@@ -12,7 +12,7 @@ from datasets.image_series import with_images_settled
 from datasets.modality import Modality
 from datasets.problems import InputError
 from inspection.models import Dataset, Scan
-from inspection.services.class_folders import DEFAULT_ATTRIBUTE, classes_in
+from inspection.services.class_folders import DEFAULT_ATTRIBUTE, labels_in, look_like_classes
 from inspection.services.intake import Sent, unpacked
 from inspection.services.naming import AUTO, Naming
 from inspection.services.scans import add_scan
@@ -89,8 +89,9 @@ def add_batch(
             list(by_name), share_references=share_references, modality=sent.modality, name_pattern=pattern
         )
         captures = with_images_settled(grouping, by_name, sent.modality).captures
+        labels = labels_in(captures, pattern)
         if folder_attribute is None:
-            folder_attribute = DEFAULT_ATTRIBUTE if classes_in(captures, pattern) else ""
+            folder_attribute = DEFAULT_ATTRIBUTE if look_like_classes(labels.values()) else ""
         if len(by_name) < len(opened.files) or not captures:
             opened.capture()  # names the cause, or finds the one capture that names alone did not
             captures = [CaptureGroup(opened.files[0].name, tuple(by_name))]
@@ -107,7 +108,7 @@ def add_batch(
             try:
                 if capture.problem and capture.problem.code == "ambiguous_files":
                     raise capture.problem
-                labelled = folder_attribute if capture.is_one_image else ""
+                labelled = folder_attribute if capture.name in labels else ""
                 scan, is_new = add_scan(
                     dataset=dataset, sent=one, naming=naming, folder_attribute=labelled, user=user
                 )

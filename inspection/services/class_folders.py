@@ -1,7 +1,8 @@
 """A folder of photos with one subfolder for each class."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from pathlib import PurePosixPath
 
 from datasets.captures import CaptureGroup
 from datasets.code_families import read_code
@@ -31,9 +32,19 @@ def _is_a_class(folder: str) -> bool:
     return not (is_a_place or is_a_modality or folder.lower() in _PARTS)
 
 
-def classes_in(captures: Iterable[CaptureGroup], pattern: str | None) -> Sequence[str]:
-    """The classes that a batch's folders stand for, or none if they do not look like classes."""
-    found = {class_folder(one.name, pattern) for one in captures if one.is_one_image}
-    folders = sorted(folder for folder in found if folder)
-    are_numbered = len({re.sub(r"\d+", "", folder) for folder in folders}) == 1
-    return folders if 1 < len(folders) <= (_MOST_NUMBERED if are_numbered else _MOST_CLASSES) else []
+def labels_in(captures: Iterable[CaptureGroup], pattern: str | None) -> dict[str, str]:
+    """Each photo's class, by its name. A stray photo beside the class folders has none."""
+    found = {
+        one.name: folder
+        for one in captures
+        if one.is_one_image and (folder := class_folder(one.name, pattern))
+    }
+    paths = {name: f"/{name}".rpartition(f"/{folder}/")[0] + f"/{folder}" for name, folder in found.items()}
+    above = {str(parent) for path in set(paths.values()) for parent in PurePosixPath(path).parents}
+    return {name: folder for name, folder in found.items() if paths[name] not in above}
+
+
+def look_like_classes(folders: Iterable[str]) -> bool:
+    distinct = set(folders)
+    are_numbered = len({re.sub(r"\d+", "", folder) for folder in distinct}) == 1
+    return 1 < len(distinct) <= (_MOST_NUMBERED if are_numbered else _MOST_CLASSES)

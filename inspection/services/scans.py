@@ -16,7 +16,7 @@ from datasets.segmentation import fruit_from_polygon
 from inspection.errors import Conflict
 from inspection.models import Dataset, Observation, Sample, Scan, Status
 from inspection.services import jobs, truth
-from inspection.services.class_folders import class_folder
+from inspection.services.class_folders import required_class_folder
 from inspection.services.datasets import lock
 from inspection.services.file_sets import (
     FilesByRole,
@@ -44,7 +44,8 @@ def add_scan(
             naming = replace(
                 naming, modality=sent.modality or naming.with_name(dataset, capture.name).modality
             )
-        if folder_attribute and (folder := class_folder(capture.name, settings.name_pattern)):
+        if folder_attribute:
+            folder = required_class_folder(capture.name, settings.name_pattern)
             naming = replace(naming, attributes={folder_attribute: folder} | naming.attributes)
         truth.check_values(dataset=dataset, values=naming.with_name(dataset, capture.name).attributes)
         files = roles_of(capture)

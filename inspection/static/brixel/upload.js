@@ -70,6 +70,7 @@ async function sendScan(row, fields, references) {
   const body = new FormData();
   const items = row.querySelectorAll("[data-file]");
   for (const field of fields) body.append(...field);
+  if (!row.querySelector("[data-class]")) body.delete("folder_attribute");
   try {
     for (const [role, file] of references) body.append(`${role}_uploads`, await idOf(file.name, file));
     for (const item of items) {
