@@ -60,7 +60,8 @@ def _print_row(method: str, report: Any) -> None:
         f"{name} {figures['test'][name]:.1%}" for name in ("accuracy", "precision", "recall", "f1")
     )
     print(
-        f"  {method}: validation {figures['validation']['accuracy']:.1%}; test {test}; {report['fit_seconds']:.0f} s"
+        f"  {method}, {report['fit_seconds']:.0f} s: "
+        f"validation {figures['validation']['accuracy']:.1%}; test {test}"
     )
     for one in maps["figures"]:
         print(

@@ -12,6 +12,7 @@ from mlmodels.networks.predictor import CropPredictor
 from mlmodels.registry.cubes import EvidenceOptions
 
 _TRAINING_SIDE = 32  # neighbours say much the same, so training skips pixels down to about this many
+_MEDIAN_SIDE, _MEDIAN_ROUNDS = 16, 6
 _NOTHING = -1e4
 
 
@@ -31,14 +32,13 @@ class PixelScorer(MappedNetwork):
 
     def maps(self, images: Tensor) -> Tensor:
         step, inside = self._step(images), on_fruit(images)
-        usual = images.sum((1, 2), keepdim=True) / inside.sum((1, 2), keepdim=True).clamp(min=1)
         # A mean over the nearest pixels, so that neither noise nor a speck is evidence.
         sums, counts = (
             functional.avg_pool2d(part.permute(0, 3, 1, 2), 3, step, padding=1).permute(0, 2, 3, 1)
             for part in (images, inside)
         )
         pixels = sums / counts.clamp(min=0.1)
-        hidden = self.hidden(self.own(pixels) + self.against_fruit(pixels - usual))
+        hidden = self.hidden(self.own(pixels) + self.against_fruit(pixels - self._usual(images, inside)))
         return (hidden * inside[:, ::step, ::step]).permute(0, 3, 1, 2)
 
     def pixel_scores(self, maps: Tensor) -> Tensor:
@@ -52,6 +52,21 @@ class PixelScorer(MappedNetwork):
         pooled = (sharpened.logsumexp(1) - inside.sum(1).clamp(min=1).log()) / sharpness
         pooled = pooled * inside.amax(1)  # an empty image is evidence of nothing
         return torch.cat([pooled[:, : self.sound], 0 * pooled[:, :1], pooled[:, self.sound :]], 1)
+
+    def _usual(self, images: Tensor, inside: Tensor) -> Tensor:
+        """About each channel's median: the flesh, where a mean would be drawn to leaves and to the defect.
+
+        It is found by reweighting, which every runtime can do, on a few hundred pixels.
+        """
+        step = max(1, int(images.shape[1]) // _MEDIAN_SIDE)
+        some, inside = images[:, ::step, ::step], inside[:, ::step, ::step]
+        weights = inside
+        for _ in range(_MEDIAN_ROUNDS):
+            usual = (weights * some).sum((1, 2), keepdim=True) / weights.sum((1, 2), keepdim=True).clamp(
+                min=1e-6
+            )
+            weights = inside / ((some - usual).abs() + 0.05)
+        return usual
 
     def _step(self, images: Tensor) -> int:
         return max(1, images.shape[1] // _TRAINING_SIDE) if self.training else 1

@@ -21,8 +21,10 @@ class Convolutional(MappedNetwork):
                 layer, nn.BatchNorm2d(width) if options.batch_norm else nn.Identity(), nn.ReLU()
             )
 
-        pool = nn.AvgPool2d(options.pool)
-        self.body = nn.Sequential(convolution(channels), pool, convolution(width), pool, convolution(width))
+        first, second = nn.AvgPool2d(options.pool), nn.AvgPool2d(options.pool)
+        self.body = nn.Sequential(
+            convolution(channels), first, convolution(width), second, convolution(width)
+        )
         self.attention, self.flat = attention, options.pooling == "flatten"
         summary = width * ((options.side // options.pool**2) ** 2 if self.flat else 1)
         self.head = nn.Sequential(nn.Linear(summary, _DENSE), nn.ReLU(), nn.Linear(_DENSE, outputs))

@@ -21,6 +21,7 @@ _WARM_UP, _SETTLING = 0.1, 0.3  # the first and last shares of the schedule
 _ONE_FRUIT_IN, _FEWEST_TO_STOP_ON = 8, 5
 _PATIENCE, _LEAST_PATIENCE, _MOST_PATIENCE = 0.2, 3, 25  # a share of the schedule, within so many epochs
 _LEAST_GAIN = 0.005
+_LEARNED, _OVERFITTED = 0.15, 0.3  # the training loss, as a share of its first and of the other fruit's
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,7 +116,11 @@ def _has_stalled(state: FitState, network: nn.Module, plan: Plan) -> bool:
         place.stalled += 1
     if losses[-1] == min(losses):
         state.best = {name: array.clone() for name, array in network.state_dict().items()}
-    return bool(place.stalled >= np.clip(_PATIENCE * plan.epochs, _LEAST_PATIENCE, _MOST_PATIENCE))
+    patience = np.clip(_PATIENCE * plan.epochs, _LEAST_PATIENCE, _MOST_PATIENCE)
+    # A faint defect is often found only after a long level stretch, on which training fruit fare no better.
+    training = place.curves["training_loss"]
+    still_looking = training[-1] > max(_LEARNED * training[0], _OVERFITTED * losses[-1])
+    return bool(place.stalled >= patience * (3 if still_looking else 1))
 
 
 def _loss(scores: Tensor, wanted: Tensor, plan: Plan) -> Tensor:

@@ -1,10 +1,12 @@
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 import torch
 from scipy.signal import savgol_filter
 
+import mlmodels
 from benchmarks.labelled_fruit import DEFECT, quietly
 from datasets.fruit import Crop
 from datasets.problems import InputError
@@ -14,7 +16,7 @@ from mlmodels.accepts import Alignment
 from mlmodels.cases import TrainingSet
 from mlmodels.registry import method_named
 from mlmodels.training import train
-from tests.mlmodels.orchard import WAVELENGTHS, case_of, fitted, flesh, orchard
+from tests.mlmodels.orchard import WAVELENGTHS, case_of, crops_in, fitted, flesh, orchard, tray_of
 
 
 def simulated(seeds, bands, classes=None):
@@ -103,3 +105,11 @@ def test_fruit_that_outgrow_memory_train_the_same_model_from_disk(monkeypatch):
 def test_options_that_make_no_network_are_refused(options):
     with pytest.raises(InputError, match=next(iter(options))):
         method_named("sstn").parse_options(options)
+
+
+def test_a_bundle_from_the_first_release_gives_the_answers_and_maps_that_it_gave_then(tmp_path):
+    model = mlmodels.load(Path(__file__).with_name("first-sstn.zip"))
+    scan = tray_of(crops_in(orchard("class", 2, seed=1)), tmp_path)
+    found = [(one.probabilities["bruised"], np.nanmax(one.heat)) for one in model.predict(scan).results]
+    np.testing.assert_allclose(found, [(0.453652, 0.532105), (0.529189, 0.618583)], atol=1e-4)
+    assert model.predict(scan, explain="grad_cam").results[1].heat.shape == (16, 12)
