@@ -16,13 +16,14 @@ if TYPE_CHECKING:
 
 Bands = slice | NDArray[np.intp]
 ALL = slice(None)
-_RELEASE_ABOVE_BYTES = 256 * MIB
 _SAMPLE_SIDE = 24
 _NO_DATA = 1e12  # programs mark a missing value with NaN, or with a float as large as this
 
 
 class Cube:
     """Axes are height, width, band, and wavelengths are in nm. Nothing is read until it is asked for."""
+
+    most_mapped_bytes = 256 * MIB  # of a larger file, no more is kept in memory than this
 
     def __init__(
         self, stored: "StoredCube", wavelengths_nm: NDArray[np.float64] | None, notes: list[str]
@@ -99,7 +100,7 @@ class Cube:
         """Runs of lines of about `block_values`: each as lines of the cube, and as lines of the result."""
         lines = range(self.height)[rows]
         spanned = lines.step * self.width * self.stored.shape[2] * self.stored.dtype.itemsize
-        count = max(1, min(block_values // values_in_line, _RELEASE_ABOVE_BYTES // spanned))
+        count = max(1, min(block_values // values_in_line, self.most_mapped_bytes // spanned))
         for start in range(0, len(lines), count):
             run = lines[start : start + count]
             yield slice(run.start, run.stop, run.step), slice(start, start + len(run))
@@ -107,7 +108,7 @@ class Cube:
 
     def _release_pages(self) -> None:
         """Pages of a large file would otherwise count as this process's memory until it is closed."""
-        if self._values.nbytes > _RELEASE_ABOVE_BYTES and hasattr(mmap, "MADV_DONTNEED"):
+        if self._values.nbytes > self.most_mapped_bytes and hasattr(mmap, "MADV_DONTNEED"):
             owner: Any = self._values
             while isinstance(owner, np.ndarray):
                 owner = owner.base
