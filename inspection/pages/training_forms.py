@@ -13,6 +13,7 @@ from django.utils.text import slugify
 from inspection.models import Dataset
 from inspection.models.dataset import validate_url_name
 from inspection.pages.schema_form import SchemaForm, in_words
+from inspection.services.default_method import default_method
 from inspection.services.fitting_methods import targets_by_method
 from inspection.services.splits import DEFAULT, describe, rule_of
 from inspection.services.visibility import attributes_of
@@ -65,6 +66,9 @@ class TrainingForm(forms.Form):
         fitting = targets_by_method(dataset, self.attributes)
         offered = [METHODS[name] for name in fitting]
         usual = [name for name in self.usual_methods if name in fitting]
+        self.defaults = {one.name: default_method(one) for one in self.attributes}
+        if len(self.usual_methods) == len(self.attributes) == 1 and usual:
+            usual = list(self.defaults.values())
         able = [name for name, targets in fitting.items() if targets]
         super().__init__(data, initial={"method": usual or able[: len(self.usual_methods)]} | initial)
         stored = {DEFAULT: SplitRule()} | {split.name: rule_of(split) for split in dataset.splits.all()}
