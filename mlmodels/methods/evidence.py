@@ -1,7 +1,4 @@
-"""`evidence`: scores every pixel for each defect, and learns that from the fruit's labels alone.
-
-The pooling is that of Pinheiro and Collobert (2015).
-"""
+"""`evidence`: scores every pixel for each defect, and learns that from the fruit's labels alone."""
 
 import torch
 from torch import Tensor, nn
