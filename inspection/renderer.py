@@ -13,7 +13,7 @@ from datasets.problems import InputError
 from datasets.viewing.scan_view import ScanView
 
 _IDLE_SECONDS = 300
-_OPEN_SCANS = 3
+_OPEN_SCANS = 2
 
 _views: OrderedDict[str, ScanView] = OrderedDict()
 

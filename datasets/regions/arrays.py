@@ -54,7 +54,7 @@ def read_classification(header_file: NamedFile, data: NamedFile, height: int, wi
     for at, mark in enumerate(mask.marks):
         if mark.value is not None and mark.colour is None:
             name = dict(enumerate(names)).get(mark.value) or None
-            is_blank = (name or "").lower() in ("unclassified", "masked pixels")
+            is_blank = (name or "").lower() in ("unclassified", "masked pixels", "background")
             mask.marks[at] = replace(mark, name=name, colour=colours.get(mark.value), is_blank=is_blank)
     return mask
 

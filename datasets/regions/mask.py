@@ -33,7 +33,9 @@ class Mark:
 
     @property
     def is_background(self) -> bool:
-        return self.is_blank or (self.colour == (0, 0, 0) if self.colour else self.value == 0)
+        if self.is_blank or self.name:
+            return self.is_blank
+        return self.colour == (0, 0, 0) if self.colour else self.value == 0
 
 
 @dataclass(frozen=True, eq=False)

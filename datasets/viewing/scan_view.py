@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from datasets.calibration.usable import saturation_level
 from datasets.captures import Capture
 from datasets.fruit import Box, Fruit
+from datasets.limits import MIB
 from datasets.preview import colour_bands
 from datasets.problems import InputError
 from datasets.regions.area import intersection
@@ -21,6 +22,7 @@ from datasets.viewing.sample import Sample, sample_of_frame, sample_of_fruit
 from datasets.viewing.tile import Tile, png_of
 
 _BLOCK_VALUES = 2**20
+_MAPPED_BYTES = 16 * MIB
 _GAMMA = 1 / 1.8
 _STRETCH = (0.005, 0.995)  # the quantiles shown as black and white
 _COMPONENT_STRETCH = (0.002, 0.999)
@@ -32,9 +34,10 @@ _MOST_OUTLINE_POINTS = 2000
 class ScanView:
     def __init__(self, capture: Capture, settings: ScanSettings, fruit: Sequence[Fruit]) -> None:
         self.scan, self.fruit = open_scan(capture, settings), fruit
+        self.scan.cube.most_mapped_bytes = _MAPPED_BYTES
         self._correction = self.scan.calibration.correction
         self._components = lru_cache(4)(self._fitted)
-        self._scores = lru_cache(24)(self._projected)
+        self._scores = lru_cache(16)(self._projected)
 
     def describe(self) -> dict[str, Any]:
         return {"outlines": {one.position: _outline(one) for one in self.fruit}}
@@ -96,8 +99,7 @@ class ScanView:
     def _bands(self, tile: Tile, bands: NDArray[np.intp]) -> NDArray[np.float32]:
         if isinstance(self.scan, PhotoScan):  # averaged, since a photo's fine grain would sparkle
             return self.scan.picture(max(tile.shape), tile.box)[..., bands]
-        rows, columns = _slice(tile.rows), _slice(tile.columns)
-        return np.dstack([self._correction.read(rows, columns, band[None]) for band in bands])
+        return self._correction.read(_slice(tile.rows), _slice(tile.columns), bands)
 
     def _by_blocks(self, tile: Tile, read: Callable[[slice, slice], NDArray[Any]]) -> NDArray[Any]:
         blocks = self.scan.cube.blocks(_slice(tile.rows), tile.shape[1] * self.scan.bands, _BLOCK_VALUES)

@@ -61,6 +61,7 @@ class Region(Authored):
 
     class Meta:
         ordering = ["pk"]
+        indexes = [models.Index(fields=["attribute", "value", "retired", "scan"], name="classes_of_regions")]
 
     def __str__(self) -> str:
         return f"region {self.pk}"

@@ -15,6 +15,7 @@ from inspection.models import Dataset, Region, Role
 from inspection.pages.helpers import dataset_page, sent_files
 from inspection.pages.references_form import files_field
 from inspection.services import region_uploads
+from inspection.services.region_layer import FIRST_ATTRIBUTE
 from inspection.services.region_uploads import Meaning
 
 _FIELD_OF_CODE = {"unclear_classes": "classes", "invalid_class": "classes", "not_a_class": "attribute"}
@@ -42,7 +43,7 @@ class MaskForm(forms.Form):
         latest = (
             Region.objects.filter(attribute__dataset=dataset).values_list("attribute__name", flat=True).last()
         )
-        super().__init__(data, initial={"attribute": latest or "defect"}, auto_id="mask-%s")
+        super().__init__(data, initial={"attribute": latest or FIRST_ATTRIBUTE}, auto_id="mask-%s")
 
     def meaning(self) -> Meaning:
         given, text = self.cleaned_data, self.cleaned_data["classes"]

@@ -42,6 +42,7 @@ def viewer_data(scan: Scan, fruit: Iterable[Observation]) -> dict[str, Any]:
         "tileSide": TILE_SIDE,
         "version": version_of(scan),
         "panel": panel if isinstance(panel, dict) else None,
+        "firstAttribute": region_layer.FIRST_ATTRIBUTE,
         "colours": region_layer.COLOURS,
         "fruit": [
             {"id": one.pk, "position": one.position, "box": one.box, "code": one.sample and one.sample.code}
@@ -141,7 +142,7 @@ def regions(request: HttpRequest, scan: Scan) -> HttpResponse:
     if name := request.GET.get("attribute"):
         attribute = attribute_named(scan.dataset, name)
     else:
-        attribute = next(iter(region_layer.marking_attributes(scan)), None)
+        attribute = region_layer.likeliest_attribute(scan)
     return JsonResponse(region_layer.layer_of(scan, attribute))
 
 

@@ -1,9 +1,10 @@
 """A scan's regions as the viewer shows them: its classes with their colours, and tiles."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from django.db.models import Min, Sum
+from django.db.models import Min, QuerySet, Sum
 
 from datasets.fruit import Box
 from datasets.regions.area import intersection
@@ -14,20 +15,31 @@ from inspection.services.visibility import attributes_of
 
 # Okabe and Ito's colours, which colour-blind people tell apart. Those that show on red fruit come first.
 COLOURS = ("#56b4e9", "#f0e442", "#009e73", "#e69f00", "#0072b2", "#cc79a7", "#ffffff", "#d55e00")
+FIRST_ATTRIBUTE = "defect"
 _MOST_CLASSES = 40  # an attribute with more is a batch or a date
 
 
-def marking_attributes(scan: Scan) -> list[Attribute]:
-    """The class attributes: first those marked in this scan, then those marked in others."""
-    here = set(scan.regions.current().values_list("attribute", flat=True))
-    attributes = attributes_of(scan.dataset).filter(kind="class")
-    return sorted(attributes, key=lambda one: (one.pk not in here, not one.regions.exists()))
+def likeliest_attribute(scan: Scan) -> Attribute | None:
+    """What was last marked here or elsewhere, or else what a model predicts. A variety is no good guess."""
+    regions, targets = Region.objects.current(), scan.dataset.model_names.filter(target__kind="class")
+    for guesses in (
+        regions.filter(scan=scan).values_list("attribute"),
+        regions.filter(attribute__dataset=scan.dataset).values_list("attribute"),
+        targets.values_list("target"),
+    ):
+        if guess := guesses.last():
+            return Attribute.objects.get(pk=guess[0])
+    return _class_attributes(scan).filter(key=FIRST_ATTRIBUTE).first()
 
 
-def class_colours(attribute: Attribute) -> dict[str, str]:
+def _class_attributes(scan: Scan) -> QuerySet[Attribute]:
+    return attributes_of(scan.dataset).filter(kind="class")
+
+
+def class_colours(attribute: Attribute, others: Sequence[str] = ()) -> dict[str, str]:
     """In the order of first use, so that a class keeps its colour in every scan."""
     used = attribute.regions.order_by().values("value").annotate(first=Min("pk")).order_by("first")
-    names = dict.fromkeys([*(one["value"] for one in used), *known_classes(attribute)[:_MOST_CLASSES]])
+    names = dict.fromkeys([*(one["value"] for one in used), *others[:_MOST_CLASSES]])
     return {name: COLOURS[at % len(COLOURS)] for at, name in enumerate(names)}
 
 
@@ -35,16 +47,15 @@ def layer_of(scan: Scan, attribute: Attribute | None) -> dict[str, Any]:
     edit, classes = last_edit(scan), []
     if attribute:
         own = scan.regions.current().filter(attribute=attribute).order_by()
-        pixels = dict(own.values_list("value").annotate(Sum("pixels")))
-        known = known_classes(attribute)
+        pixels, known = dict(own.values_list("value").annotate(Sum("pixels"))), known_classes(attribute)
         classes = [
             {"name": name, "colour": colour, "pixels": pixels.get(name, 0)}
-            for name, colour in class_colours(attribute).items()
+            for name, colour in class_colours(attribute, known).items()
             if name in known
         ]
     return {
         "attribute": attribute and attribute.name,
-        "attributes": [one.name for one in marking_attributes(scan)],
+        "attributes": list(_class_attributes(scan).values_list("name", flat=True)),
         "classes": classes,
         "last_edit": edit and edit.pk,
     }

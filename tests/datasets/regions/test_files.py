@@ -132,7 +132,7 @@ def export(values, *, together=False, commas=False, names=("fat", "meat")):
     for value, name in enumerate(names, 1):
         points = np.argwhere(values == value) + 1
         described.append(
-            f"; ROI name: {name}\n; ROI rgb value: {{0, {value}, 0}}\n; ROI npts: {len(points)}\n"
+            f"; ROI name: {name}\n; ROI rgb value: {{0, {value - 1}, 0}}\n; ROI npts: {len(points)}\n"
         )
         line = "{x}, {y}, 3.5, 4.5, 0.25\n" if commas else "{n:6} {x:4} {y:4} 0.25\n"
         blocks.append("".join(line.format(n=n, x=x, y=y) for n, (y, x) in enumerate(points, 1)))

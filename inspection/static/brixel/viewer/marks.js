@@ -120,7 +120,7 @@ export function drawMarks(context) {
   context.globalAlpha = 1;
   if (scan.panel && state.task?.kind !== "panel") drawPanel(context, scan.panel);
   if (state.grid) drawGrid(context, state.grid);
-  for (const shape of [...(state.unsaved ?? []), state.draft, cursorShape()]) if (shape) drawShape(context, shape);
+  for (const shape of [...state.unsaved, state.draft, cursorShape()]) if (shape) drawShape(context, shape);
   for (const pin of state.pins.filter((one) => one.scan === scan.id)) {
     ring(context, pin.pixel, pin.colour, 5);
     const [x, y] = middleOf(pin.pixel);

@@ -4,7 +4,6 @@ import { announce, byId, complain, element, swatch } from "./dom.js";
 import { get, send, viewUrl } from "./server.js";
 import { scan, set, state, watch } from "./state.js";
 
-const FIRST_ATTRIBUTE = "defect";
 const ERASER = "#ffffff";
 const canEdit = Boolean(byId("undo"));
 const same = (a, b) => a.trim().toLowerCase() === b.trim().toLowerCase();
@@ -38,9 +37,9 @@ export function saveShape(shape) {
     return complain("First name the class to mark, such as bruise.");
   }
   const polygon = { ...shape, ...(state.isErasing ? { erase: true } : { value: chosen().name }) };
-  const attribute = state.attribute || state.regions.attribute || FIRST_ATTRIBUTE;
+  const attribute = state.attribute || state.regions.attribute || scan.firstAttribute;
   const unsaved = { ...shape, colour: paintColour() };
-  set({ unsaved: [...(state.unsaved ?? []), unsaved], shown: { ...state.shown, regions: true } });
+  set({ unsaved: [...state.unsaved, unsaved], shown: { ...state.shown, regions: true } });
   inTurn(async () => {
     try {
       await send("POST", scan.urls.regions, { attribute, polygons: [polygon] });
@@ -49,7 +48,8 @@ export function saveShape(shape) {
       complain();
       announce(polygon.erase ? "Erased." : `Marked as ${polygon.value}.`);
     } finally {
-      set({ unsaved: state.unsaved.filter((one) => one !== unsaved) });
+      unsaved.isSettled = true; // the stage drops it once the tiles show what was saved
+      set({ unsaved: state.unsaved });
     }
   });
 }
@@ -80,7 +80,7 @@ function listed(one) {
 function show() {
   if (!state.regions) return;
   const { attribute, attributes, last_edit } = state.regions;
-  const current = attribute || state.attribute || FIRST_ATTRIBUTE;
+  const current = attribute || state.attribute || scan.firstAttribute;
   const options = [...new Set([current, ...attributes])].map((name) => new Option(name, name));
   byId("attribute").replaceChildren(...options, canEdit ? new Option("Another…", "") : "");
   byId("classes").replaceChildren(...classes().map(listed));
@@ -113,5 +113,5 @@ watch(["regions"], show);
 byId("attribute").addEventListener("change", chooseAttribute);
 byId("new-class")?.addEventListener("submit", addClass);
 byId("undo")?.addEventListener("click", undo);
-addEventListener("beforeunload", (event) => state.unsaved?.length && event.preventDefault());
+addEventListener("beforeunload", (event) => state.unsaved.some((one) => !one.isSettled) && event.preventDefault());
 inTurn(load);

@@ -55,6 +55,7 @@ function paint() {
   }
   context.globalAlpha = 1;
   const isWaiting = fetchWanted();
+  if (!isWaiting) state.unsaved = state.unsaved.filter((one) => !one.isSettled);
   drawMarks(context);
   byId("stage").ariaBusy = isWaiting;
 }

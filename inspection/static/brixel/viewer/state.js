@@ -24,7 +24,7 @@ const CHOICES = {
 };
 
 const remembered = JSON.parse(sessionStorage.getItem(KEY));
-export const state = { ...CHOICES, ...remembered, tool: "inspect", isErasing: false, pointer: null, outlines: {} };
+export const state = { ...CHOICES, ...remembered, tool: "inspect", isErasing: false, pointer: null, outlines: {}, unsaved: [] };
 
 const watchers = [];
 

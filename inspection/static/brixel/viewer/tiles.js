@@ -7,6 +7,7 @@ import { scan, set } from "./state.js";
 
 const AT_ONCE = 3; // so that a moving slider never waits behind bands that it has left
 const MOST_KEPT = 600;
+const MOST_STAND_INS = 24;
 const RETRY_MS = 5000;
 const TOP_LEVEL = Math.max(0, Math.ceil(Math.log2(Math.max(scan.width, scan.height) / scan.tileSide)));
 
@@ -74,7 +75,7 @@ function drawStandIn(context, queries, tile) {
 }
 
 export class Layer {
-  #recent = []; // the queries of which tiles were drawn, the latest first
+  #recent = []; // the queries of which tiles were drawn or fetched, the latest first
 
   draw(context, query) {
     const level = clamp(Math.floor(-Math.log2(camera.scale * devicePixelRatio) + 0.3), 0, TOP_LEVEL);
@@ -82,11 +83,8 @@ export class Layer {
     const others = this.#recent.filter((one) => JSON.stringify(one) !== JSON.stringify(query));
     const missing = tilesInView(level).filter((tile) => !drawn(context, query, tile));
     for (const tile of missing) drawStandIn(context, [query, ...others], tile);
-    const addresses = missing.map((tile) => addressOf(query, tile));
-    if (missing.length < tilesInView(level).length || addresses.some((one) => loading.has(one)) || loading.size < AT_ONCE) {
-      this.#recent = [query, ...others].slice(0, 24);
-    }
-    wanted.push(...addresses.filter((one) => !failed.has(one)));
+    if (!missing.length || loading.size < AT_ONCE) this.#recent = [query, ...others].slice(0, MOST_STAND_INS);
+    wanted.push(...missing.map((tile) => addressOf(query, tile)).filter((one) => !failed.has(one)));
   }
 
   /** Its next query shows something else altogether, for which the last is no stand-in. */

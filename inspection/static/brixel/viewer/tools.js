@@ -54,8 +54,8 @@ const TOOLS = {
     press(pixel) {
       if (state.draft?.isDone) set({ draft: null });
       const points = state.draft?.points ?? [];
-      const isAtAnEnd = points.length > 2 && [points[0], points.at(-1)].some((end) => apart(end, pixel) < CLOSING_DISTANCE);
-      if (isAtAnEnd) return finish();
+      const closes = () => apart(points[0], pixel) < CLOSING_DISTANCE || apart(points.at(-1), pixel) < 2;
+      if (points.length > 2 && closes()) return finish();
       extend(nearestPixel(pixel));
       sketch({ isOpen: true, pressed: points.length });
     },
