@@ -23,6 +23,13 @@ def _upload_model(lab):
     lab.post("datasets/orchard/models/", {"model.zip": bundle}, 0, name=f"uploaded{lab.number()}")
 
 
+def _amend(lab):
+    number = lab.number()
+    table = spectra_table(1, seed=number, prefix=f"a{number}-")
+    prediction = lab.post("models/sugar/predictions/", {"new.csv": table})
+    lab.post(f"{prediction['url']}corrections/", wait=0, value=9)
+
+
 CAUSES = {
     "ingest": lambda lab: lab.upload(wait=0),
     "predict": lambda lab: lab.predict(wait=0),
@@ -33,4 +40,6 @@ CAUSES = {
     "correct": lambda lab: lab.post("models/sugar/corrections/", wait=0, dataset="autumn"),
     "compare": _compare,
     "upload_model": _upload_model,
+    "predict_dataset": lambda lab: lab.post("models/sugar/runs/", wait=0, dataset="autumn"),
+    "amend": _amend,
 }
