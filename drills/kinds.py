@@ -30,6 +30,11 @@ def _amend(lab):
     lab.post(f"{prediction['url']}corrections/", wait=0, value=9)
 
 
+def _amend(lab):
+    url = lab.predict()["url"]
+    lab.post(f"{url}corrections/", wait=0, position=2, value="bruised", dataset="berries")
+
+
 CAUSES = {
     "ingest": lambda lab: lab.upload(wait=0),
     "predict": lambda lab: lab.predict(wait=0),
@@ -39,6 +44,8 @@ CAUSES = {
     "evaluate": lambda lab: lab.post("models/sugar/evaluations/", wait=0, dataset="autumn"),
     "correct": lambda lab: lab.post("models/sugar/corrections/", wait=0, dataset="autumn"),
     "compare": _compare,
+    "predict_dataset": lambda lab: lab.post("models/defects/runs/", wait=0),
+    "amend": _amend,
     "upload_model": _upload_model,
     "predict_dataset": lambda lab: lab.post("models/sugar/runs/", wait=0, dataset="autumn"),
     "amend": _amend,

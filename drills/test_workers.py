@@ -61,7 +61,7 @@ def test_kill_a_worker(lab, kind, report):
         lab.stock_spectra()
     rows_made(lab, kind)  # the first of its kind also makes rows that later ones share
     undisturbed, seconds, _ = rows_made(lab, kind)
-    for share in (0.6, 0.3, 0.1, 0, 0, 0):  # a short job can end before the signal comes
+    for share in (0.6, 0.3, 0.1, *[0] * 12):  # a short job can end before the signal comes
         made, _, attempts = rows_made(lab, kind, kill_after=share * seconds)
         if attempts > 1:
             break
