@@ -8,6 +8,7 @@ from datasets.captures import CaptureGroup
 from datasets.code_families import read_code
 from datasets.modality import modality_spelled
 from datasets.name_pattern import OWN_FIELDS, pattern_fields
+from datasets.problems import InputError
 
 DEFAULT_ATTRIBUTE = "class"
 _MOST_CLASSES = 100
@@ -23,6 +24,16 @@ def class_folder(name: str, pattern: str | None) -> str | None:
         return None
     return next(
         (folder for folder in reversed(name.split("/")[: -1 - len(read)]) if _is_a_class(folder)), None
+    )
+
+
+def required_class_folder(name: str, pattern: str | None) -> str:
+    if folder := class_folder(name, pattern):
+        return folder
+    raise InputError(
+        "no_class_folder",
+        f"{name} lies in no folder that could be its class. Name the file with its folder, as in curl's "
+        "file=@good/7.jpg;filename=good/7.jpg, or give the label in `attributes`.",
     )
 
 

@@ -7,8 +7,10 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from PIL import Image
 
+from datasets.captures import group_captures
+from datasets.code_families import families
 from inspection.models import Label, Observation
-from inspection.services.class_folders import class_folder
+from inspection.services.class_folders import class_folder, labels_in
 from inspection.services.pixels import open_calibrated
 from tests.inspection.photos import picture
 from tests.inspection.trays import codes, contents, post, uploaded, zipped
@@ -70,6 +72,7 @@ def test_what_is_no_one_picture_is_refused_and_not_kept(api, dataset):
     for files, fields, code in [
         ({"a.jpg": picture(1, kind="JPEG")[:-200]}, {}, "unreadable_file"),
         ({"a.jpg": picture(1), "b.tif": picture(1, "xray", "TIFF")}, {}, "several_captures"),
+        ({"a.jpg": picture(1)}, {"folder_attribute": "grade"}, "no_class_folder"),
         (contents(), {"modality": "xray"}, "wrong_modality"),
     ]:
         response = post(api, files, **fields)
@@ -117,6 +120,16 @@ def test_views_stay_with_their_own_fruit_and_a_fruit_may_change_its_class(api, d
 )
 def test_a_class_is_the_nearest_folder_that_means_nothing_else(name, pattern, folder):
     assert class_folder(name, pattern) == folder
+
+
+def test_a_stray_photo_beside_the_class_folders_has_no_class():
+    grouping = group_captures(["set/rig.jpg", "set/good/1.jpg", "set/bad/1.jpg"])
+    assert labels_in(grouping.captures, None) == {"set/good/1": "good", "set/bad/1": "bad"}
+
+
+def test_guessed_codes_that_differ_by_modality_or_angle_may_be_one_fruit():
+    found = families(["C1_rgb_000", "C1_rgb_060", "C1_X-ray_000", "7_rgb", "7_xray", "8_rgb"])
+    assert [{one.stem for one in family} for family in found] == [{"C1"}, {"7"}]
 
 
 def test_photos_are_no_spectra_and_do_not_upset_a_cubes_checks(api, dataset):
