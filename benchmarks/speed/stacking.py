@@ -58,7 +58,9 @@ def _with_the_usual_libraries(model: PixelsModel, cases: list[Case]) -> Callable
     rows, _ = Markings(known.items, manifest.classes, manifest.sound_index, None, 0).pixels(stacking.PIXELS)
     rows = replace(rows, spectra=stack.front(torch.from_numpy(rows.spectra)).numpy())
     [levels, _], [kernel], [angles] = stack.learners.values()
-    forest = random_forest.grow(levels(torch.from_numpy(rows.spectra)).numpy(), rows, options.trees, quietly)
+    forest = random_forest.grow(
+        levels(torch.from_numpy(rows.spectra)).numpy(), rows, options.trees, quietly, stacking.SMALLEST_LEAF
+    )
     some = stacking.for_the_svm(rows)
     svm = SVC(C=options.c, gamma=float(kernel.gamma)).fit(some.spectra, some.targets == 0)
     forest.set_params(n_jobs=torch.get_num_threads())

@@ -73,7 +73,7 @@ class PatchCnn(nn.Module):
     def square(self, surface: Surface) -> tuple[Tensor, Mask]:
         """The features (channel, side, side), which are zero off the fruit, and where the fruit is."""
         pixels, inside = self.frame.fit(surface.crop, surface.alignment)
-        features = self.front.quickly(pixels).clamp(-_MOST_DEVIATIONS, _MOST_DEVIATIONS).cpu()
+        features = self.front.quickly(pixels).T.clamp(-_MOST_DEVIATIONS, _MOST_DEVIATIONS).cpu()
         return _laid_out(features, inside), inside
 
     def _probabilities(self, features: Tensor) -> Tensor:

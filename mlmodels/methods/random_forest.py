@@ -46,13 +46,16 @@ def _with_linear_answers(scores: Floats, rows: Rows) -> Linear:
     return Linear(weight=weight, bias=np.zeros(weight.shape[1]))
 
 
-def grow(features: Floats, rows: Rows, trees: int, progress: Progress) -> RandomForestRegressor:
+def grow(
+    features: Floats, rows: Rows, trees: int, progress: Progress, smallest_leaf: int = 1
+) -> RandomForestRegressor:
     """The squared error of one-hot classes is the Gini impurity, so one forest serves either target."""
     width = features.shape[1]
     forest = RandomForestRegressor(
         max_features=max(int(np.sqrt(width)), min(width * 2 // 3, 16)),
         max_depth=MAX_TREE_DEPTH,
         max_leaf_nodes=MOST_LEAVES,
+        min_samples_leaf=smallest_leaf,
         warm_start=True,
         random_state=rows.seed % 2**32,
     )

@@ -21,13 +21,14 @@ from mlmodels.chemometrics.rows import Rows, part
 from mlmodels.device import device_of
 from mlmodels.methods import random_forest, sam, svm
 from mlmodels.pixelwise.front import Front, fit_front
-from mlmodels.pixelwise.quick import LEVELS, Ballot, Gaussians
+from mlmodels.pixelwise.quick import LEVELS, Ballot, Gaussians, Nearness
 from mlmodels.pixelwise.surface import Floats as Planes
 from mlmodels.pixelwise.surface import Markings, Surface
 from mlmodels.registry.regions import Learner, StackingOptions
 
 PIXELS, SVM_PIXELS = 8000, 3000
 INNER_FOLDS = 3
+SMALLEST_LEAF = 8  # a region's outline is never exact, so no leaf is grown for a few stray pixels
 _BLOCK_PIXELS = 8192
 _RAREST = 1e-3  # the share of pixels at each end of a feature that the forest cannot tell apart
 _SOUND_ODDS = 3  # classes are drawn evenly, but most of a fruit is sound
@@ -62,8 +63,8 @@ class Stack(nn.Module):
         """(class, height, width): each pixel's probabilities."""
         weight, bias = self.judge.weight.float(), self.judge.bias.float()
         blocks = [
-            torch.addmm(bias[:, None], weight.T, torch.cat([learn(block) for learn in self._quick], 1).T)
-            for block in self.front.quickly(surface.pixels).split(_BLOCK_PIXELS)
+            torch.addmm(bias[:, None], weight.T, torch.cat([learn(block) for learn in self._quick]))
+            for block in self.front.quickly(surface.pixels).split(_BLOCK_PIXELS, 1)
         ]
         return surface.lay_out(torch.cat(blocks, 1).softmax(0).T.cpu().numpy())
 
@@ -75,11 +76,13 @@ class Stack(nn.Module):
         match chain:
             case [Kernel() as kernel]:
                 return Gaussians(kernel)
+            case [Angles() as angles]:
+                return Nearness(angles)
             case [Levels() as levels, Forest() as forest] if device_of(self).type == "cpu":
                 ballot = Ballot(forest, len(levels.low))
-                return lambda features: ballot(levels(features).byte().numpy())
+                return lambda features: ballot(levels(features.T).T.long().numpy())
         layers = nn.Sequential(*chain)
-        return lambda features: layers(features.double()).float()
+        return lambda features: layers(features.T.double()).float().T
 
 
 class _Config(BaseModel):
@@ -135,7 +138,9 @@ def _learners(rows: Rows, options: StackingOptions, progress: Progress) -> dict[
     if "random_forest" in options.chosen_learners:
         low, high = np.quantile(features, [_RAREST, 1 - _RAREST], axis=0)
         levels = Levels(low=low, step=(high - low).clip(1e-3) / LEVELS)
-        grown = random_forest.grow(apply([levels], features), rows, options.trees, part(progress, 0, 0.7))
+        grown = random_forest.grow(
+            apply([levels], features), rows, options.trees, part(progress, 0, 0.7), SMALLEST_LEAF
+        )
         forest = random_forest.as_layer(grown)
         # Each tree casts one vote, as Breiman's do.
         forest.value = torch.eye(rows.class_count, dtype=torch.float64)[forest.value.argmax(1)]

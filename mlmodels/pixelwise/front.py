@@ -24,7 +24,8 @@ _LOW_PASS_TO_DIFFERENCE = 1.5  # what a 3 × 3 mean leaves has 8/9 of the noise;
 _CLEARLY_BETTER = 0.6
 _RIDGE = 1e-3
 _MOST_EIGENVALUES = 20
-_BLOCK_VALUES = 2**17
+_BLOCK_VALUES = 2**19
+_FLAT = 1e-6  # of a spectrum's mean square: less variance than this is rounding
 
 
 class Front(nn.Module):
@@ -45,16 +46,23 @@ class Front(nn.Module):
 
     @torch.no_grad()
     def quickly(self, pixels: Pixels) -> Tensor:
-        """The same in float32, as one product."""
-        weight, bias = (self.mnf.weight @ self.axes.weight).float(), self.axes(self.mnf.bias).float()
-        features = []
-        for block in torch.from_numpy(pixels).split(max(1, _BLOCK_VALUES // len(weight))):
-            block, spread = block.to(weight), weight.new_ones(1)
+        """The same in float32, as (feature, pixel). SNV's centring is multiplied into the one product."""
+        weight, bias = self.mnf.weight @ self.axes.weight, self.axes(self.mnf.bias).float()[:, None]
+        bands = len(weight)
+        if self.snv:
+            weight = torch.cat([weight - weight.mean(0), weight.new_full((bands, 1), 1 / bands)], 1)
+        weight = weight.T.float().contiguous()
+        features = weight.new_empty(len(bias), len(pixels))
+        step = _BLOCK_VALUES // bands + 1
+        for block, out in zip(torch.from_numpy(pixels).split(step), features.split(step, 1), strict=True):
+            block = block.to(weight)
+            products = weight @ block.T
             if self.snv:
-                block = block - block.mean(1, keepdim=True)
-                spread = torch.linalg.vector_norm(block, dim=1, keepdim=True) / len(weight) ** 0.5
-            features.append(torch.addcdiv(bias, block @ weight, spread.clamp(min=TINY)))
-        return torch.cat(features)
+                squares = torch.linalg.vector_norm(block, dim=1).square_() / bands
+                variance = torch.maximum(squares - products[-1].square(), _FLAT * squares + TINY**2)
+                products = products[:-1].mul_(variance.rsqrt_())
+            torch.add(products, bias, out=out)
+        return features
 
 
 def fit_front(

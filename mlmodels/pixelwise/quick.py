@@ -1,15 +1,14 @@
-"""A forest and an RBF machine, rearranged for a processor that must answer every pixel of a frame."""
+"""The base learners, rearranged to answer a whole frame. Each takes (feature, pixel) to (class, pixel)."""
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from mlmodels.chemometrics.layers import MAX_TREE_DEPTH, Forest, Kernel
+from mlmodels.chemometrics.layers import MAX_TREE_DEPTH, TINY, Angles, Forest, Kernel
 
 LEVELS = 256  # a forest on pixels reads each feature as one byte
 
-_WORD = 64
 _CACHED_BYTES = 2**18
 _LEAST_EXPONENT = -60.0  # below it, exp makes denormal numbers, which are very slow
 
@@ -37,17 +36,17 @@ class Ballot:
         self.table = np.concatenate(tables, 2)  # feature, level, word
         self.classes = np.eye(classes, dtype=np.float32).repeat([one.shape[2] for one in tables], 0)
 
-    def __call__(self, levels: NDArray[np.uint8]) -> Tensor:
-        counts = np.empty((len(levels), len(self.classes)), np.uint8)
+    def __call__(self, levels: NDArray[np.int64]) -> Tensor:
+        counts = np.empty((levels.shape[1], len(self.classes)), np.uint8)
         step = _CACHED_BYTES // (8 * len(self.classes) + 8) + 1
-        for start in range(0, len(levels), step):
-            first, *others = levels[start : start + step].T
+        for start in range(0, len(counts), step):
+            first, *others = levels[:, start : start + step]
             alive = self.table[0].take(first, 0)
             for table, level in zip(self.table[1:], others, strict=True):
                 alive &= table.take(level, 0)
             np.bitwise_count(alive, out=counts[start : start + step])
-        shares = torch.from_numpy(counts).float() @ torch.from_numpy(self.classes) / self.trees
-        shares[:, self.rest] = 1 - shares.sum(1)
+        shares = torch.from_numpy(self.classes).T @ torch.from_numpy(counts).float().T / self.trees
+        shares[self.rest] = 1 - shares.sum(0)
         return shares
 
 
@@ -73,14 +72,25 @@ class Gaussians:
     def __init__(self, kernel: Kernel) -> None:
         centres, lengths = kernel.centres, kernel.centres.square().sum(1, keepdim=True)
         terms = torch.cat([2 * centres, -lengths, -torch.ones_like(lengths)], 1)
-        self.terms = (kernel.gamma * terms).float()
+        self.terms = (kernel.gamma * terms / np.log(2)).float()  # for exp2, which is quicker than exp
         self.weight, self.bias = kernel.weight.T.float().contiguous(), kernel.bias.float()
 
     def __call__(self, features: Tensor) -> Tensor:
-        lengths = features.square().sum(1, keepdim=True)
-        widened = torch.cat([features, torch.ones_like(lengths), lengths], 1)
+        lengths = features.square().sum(0, keepdim=True)
+        widened = torch.cat([features, torch.ones_like(lengths), lengths])
         sums = [
-            self.weight @ (self.terms @ block.T).clamp_(min=_LEAST_EXPONENT).exp_()
-            for block in widened.split(_CACHED_BYTES // (2 * len(self.terms) + 2) + 1)
+            self.weight @ (self.terms @ block).clamp_(min=_LEAST_EXPONENT).exp2_()
+            for block in widened.split(_CACHED_BYTES // (2 * len(self.terms) + 2) + 1, 1)
         ]
-        return torch.cat(sums, 1).T + self.bias
+        return torch.cat(sums, 1) + self.bias[:, None]
+
+
+class Nearness:
+    """`Angles` in float32."""
+
+    def __init__(self, angles: Angles) -> None:
+        self.references, self.limit = angles.references.T.float(), float(angles.limit)
+
+    def __call__(self, features: Tensor) -> Tensor:
+        cosines = self.references @ features * features.square().sum(0).clamp_(min=TINY**2).rsqrt_()
+        return cosines.clamp_(-1, 1).acos_().clamp_(max=self.limit).neg_()

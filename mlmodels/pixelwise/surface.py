@@ -43,6 +43,8 @@ class Surface:
     @cached_property
     def pixels(self) -> Floats:
         """Pixel, band: those of `mask`, in reading order."""
+        if self.mask.all():  # a whole frame needs no copy
+            return self.alignment(self.crop.values.reshape(self.mask.size, -1))
         pick = self.alignment.pick
         return self.alignment(self.crop.spectra()) if pick is None else self.crop.spectra(pick)
 
