@@ -85,14 +85,15 @@ def _beyond(area: Mask, distance: float, *, edge: bool = False) -> Mask:
     if not edge and not area.any():
         return ~area
     rest = np.pad(~area, 1, constant_values=not edge).astype(np.uint8)
-    return cv2.distanceTransform(rest, cv2.DIST_L2, 3)[1:-1, 1:-1] > max(1, distance)
+    return cv2.distanceTransform(rest, cv2.DIST_L2, cv2.DIST_MASK_PRECISE)[1:-1, 1:-1] > max(1, distance)
 
 
 def _smoothed(planes: Floats, trusted: Mask, blur: float) -> Floats:
     """A mean of the trusted pixels near each one, or failing that of those in a wide window, or of all."""
+    near = (2 * int(3 * blur) + 1,) * 2
     wide = (int(np.sqrt(trusted.sum()) / 3) | 1,) * 2
     sums = planes * trusted
     for plane in sums:
-        far = cv2.blur(plane, wide) + _FAINT * plane.mean()
-        plane[...] = cv2.GaussianBlur(plane, (0, 0), blur) + _FAINT * far
+        far = cv2.blur(plane, wide, borderType=cv2.BORDER_CONSTANT) + _FAINT * plane.mean()
+        plane[...] = cv2.GaussianBlur(plane, near, blur, borderType=cv2.BORDER_CONSTANT) + _FAINT * far
     return np.asarray(sums / sums.sum(0), np.float32)

@@ -60,7 +60,7 @@ def lone_patches(sheets: Iterable[Sheet], network: nn.Module, patch: int, harmle
 
 
 def patches_in_context(sheets: Iterable[Sheet], network: nn.Module, classes: int, colour: bool) -> Examples:
-    """An example is one class on one fruit. Training adds many patches of that fruit, with classes balanced."""
+    """An example is one class on one fruit. Training adds many of its patches, with classes balanced."""
     shelf, examples, areas = Shelf(), [], torch.zeros(classes)
     for sheet in sheets:
         own = sheet.marks.sum((1, 2))

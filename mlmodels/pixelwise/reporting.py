@@ -62,7 +62,7 @@ def _caveats(model: "PixelsModel", report: Report, taught: set[str]) -> Iterator
     if untaught := [name for name in manifest.classes if name not in taught]:
         yield Check(
             "classes_without_regions",
-            f"No training fruit has a region of {', '.join(untaught)}, so the model never finds that. Mark some.",
+            f"No training fruit has a region of {', '.join(untaught)}, so it is never found. Mark some.",
         )
     if report.metrics.validation is None:
         yield Check(

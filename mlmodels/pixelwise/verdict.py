@@ -20,7 +20,7 @@ _FLOOR = 0.25  # of the threshold: no area at all is still not certainty
 
 
 def harmless(classes: Sequence[str], sound: str | None) -> Flags:
-    """Which classes are no damage: the sound one, and parts such as the stem that are marked to be ignored."""
+    """Which classes are no damage: the sound one, and parts such as the stem."""
     return np.array([name == sound or bool(re.fullmatch(_NO_DEFECT, name.strip(), re.I)) for name in classes])
 
 
@@ -39,7 +39,7 @@ class Verdict(BaseModel):
         return ((damaged / self.area_threshold + _FLOOR) / (1 + _FLOOR)) ** self.sharpness
 
     def probabilities(self, shares: Floats, fine: Flags, sound: int) -> Floats:
-        """The widest defect has those odds against the sound class, and other defects less, by their areas."""
+        """The widest defect has those odds against the sound class, and others less, by their areas."""
         defects = np.where(fine, 0, shares + _FLOOR * self.area_threshold)
         scores = self.odds(shares[~fine].sum()) * defects / (defects.max() or 1)
         scores[sound] = 1
@@ -55,7 +55,7 @@ class Verdict(BaseModel):
         roots = np.unique(np.sqrt(np.r_[0, damaged, _HIGHEST_TRIED]))
         tried = np.square((roots[1:] + roots[:-1]) / 2).clip(_LEAST_THRESHOLD, _HIGHEST_TRIED)
         errors = [round(weights @ ((damaged > threshold) == is_sound), 9) for threshold in tried]
-        # Where all known defects are large, the gap's middle would pass a small one, so it stays near the sound fruit.
+        # Where all known defects are large, the gap's middle would let a small one pass.
         best = np.lexsort((-np.diff(roots), errors))[0]
         threshold = float(min(tried[best], max(4 * roots[best] ** 2, 2 * STATED_THRESHOLD)))
 

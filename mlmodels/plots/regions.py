@@ -56,7 +56,7 @@ def plots(report: Report) -> Iterator[Plot]:
         yield Plot(
             "mnf_eigenvalues",
             "MNF eigenvalues",
-            f"The {mnf['kept']} in blue are kept, and hold {mnf['share']:.1%} of the sum. Noise alone gives 1.",
+            f"The {mnf['kept']} kept, in blue, hold {mnf['share']:.1%} of the sum. Noise alone gives 1.",
             {
                 "layer": [
                     line,

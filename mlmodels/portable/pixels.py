@@ -17,9 +17,9 @@ from mlmodels.portable.spectra import made_up_spectra
 
 _TRIED_PIXELS = 16
 _STEPS = """\
-1. Cut out the smallest box around the fruit, with a mask that is true on the fruit.
-2. {feed}
-3. Turn the pixels' probabilities into a class map and an answer for the fruit, as `judge` in the example does.
+- Cut out the smallest box around the fruit, with a mask that is true on the fruit.
+- {feed}
+- Turn the pixels' probabilities into a class map and the fruit's answer, as `judge` in the example does.
 """
 _ORDER = "in the order of `classes` in `manifest.json`."
 

@@ -126,7 +126,7 @@ REGION_METHODS = (
     ),
     Method(
         name="patch_cnn",
-        summary="Learns from marked regions on cubes or photos, and classifies patches by colour and texture.",
+        summary="Learns from marked regions on cubes or photos, and classifies patches by their look.",
         takes="pixels",
         targets=("class",),
         modalities=("cube", "rgb"),
