@@ -1,20 +1,18 @@
 """Correcting one answer of a prediction."""
 
 from django import forms
-from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from datasets.problems import InputError
 from inspection.access import dataset_for, may, user_of, visible_datasets
 from inspection.models import Role
-from inspection.pages.helpers import dataset_page
+from inspection.pages.helpers import dataset_page, refusal_shown
 from inspection.pages.predictions import prediction_for, shown_answer
 from inspection.services import jobs
 from inspection.services.amendments import amend, result_at, usual_dataset
 
 _WAIT_SECONDS = 5
-_FIELD_OF_REFUSAL = {"invalid_label": "value", "bad_code": "code", "target_differs": "dataset"}
 
 
 class AmendmentForm(forms.Form):
@@ -40,17 +38,14 @@ def correct(request: HttpRequest, pk: int, position: int) -> HttpResponse:
     form.fields["value"].label = f"True {target.title}"
     form.fields["code"].widget.attrs["placeholder"] = result.get("sample") or "Optional"
     if form.is_valid():
-        try:
+        with refusal_shown(request, form):
             given = form.cleaned_data | {
                 "dataset": dataset_for(user, form.cleaned_data["dataset"], Role.EDITOR)
             }
             made = amend(prediction=prediction, position=position, user=user, **given)
-        except InputError as error:
-            form.add_error(_FIELD_OF_REFUSAL.get(error.code), ValidationError(error.detail))
-        else:
             jobs.wait_for(made.job, _WAIT_SECONDS)
-            if not made.job.error_detail:
-                return redirect(prediction)
-            form.add_error("code" if "code" in made.job.error_code else None, made.job.error_detail)
+            if made.job.error_detail:
+                raise InputError(made.job.error_code, made.job.error_detail)
+            return redirect(prediction)
     context = {"prediction": prediction, "model": prediction.model, "result": result, "form": form}
     return dataset_page(request, prediction.job.dataset, "predictions", "predictions/correct.html", **context)

@@ -16,7 +16,7 @@ from datasets.problems import InputError
 from datasets.scan_settings import ScanSettings, Segmentation
 from inspection.access import dataset_for, may, user_of
 from inspection.models import Dataset, Role
-from inspection.pages.helpers import dataset_page, refusal_shown, require_valid
+from inspection.pages.helpers import dataset_page, require_valid
 from inspection.pages.invitations import InvitationForm
 from inspection.services import datasets
 
@@ -67,6 +67,13 @@ class SettingsForm(forms.Form):
         for name, field in self.fields.items():
             field.help_text = field.help_text or (name in _SETTINGS and _SETTINGS[name].description) or ""
 
+    def show(self, refusal: InputError) -> None:
+        """Each of its sentences beside the setting that it names."""
+        for problem in filter(None, re.split(r" ?(?=scan_settings[.:])", refusal.detail)):
+            place, _, words = problem.partition(": ")
+            field = next((name for name in place.split(".") if name in self.fields), None)
+            self.add_error(field, words if field else problem)
+
     def scan_settings(self) -> dict[str, object]:
         given: dict[str, Any] = {
             name: None if value == "" else value for name, value in self.cleaned_data.items()
@@ -104,13 +111,15 @@ def settings_page(request: HttpRequest, name: str) -> HttpResponse:
     dataset = dataset_for(user, name, Role.EDITOR if request.method == "POST" else Role.VIEWER)
     form = SettingsForm(dataset, request.POST or None)
     if form.is_valid():
-        with refusal_shown(request, form):
+        try:
             description = form.cleaned_data["description"]
             datasets.change_dataset(
                 dataset=dataset, description=description, scan_settings=form.scan_settings()
             )
             messages.success(request, "Saved. Stored scans keep their settings until you read them again.")
             return redirect("settings", name)
+        except InputError as error:
+            form.show(error)
     return _page(request, dataset, form, MemberForm())
 
 

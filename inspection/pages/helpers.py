@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from typing import Any, cast
 
 from django.contrib import messages
+from django.core.exceptions import ValidationError
 from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
 from django.forms import BaseForm
@@ -18,6 +19,20 @@ from inspection.services.overview.confounding import is_circumstance
 from inspection.services.remembered import Listing
 from inspection.store import HashedFile
 from inspection.web.forms import ReceivedFile
+
+_FIELD_OF_REFUSAL = {
+    "bad_code": "code",
+    "code_differs": "code",
+    "code_needed": "code",
+    "code_taken": "code",
+    "invalid_label": "value",
+    "name_taken": "name",
+    "target_differs": "dataset",
+    "unknown_sample": "into",
+    "unknown_samples": "samples",
+    "unknown_split": "split",
+    "unknown_target": "target",
+}
 
 
 def dataset_page(
@@ -64,11 +79,12 @@ def require_valid(form: BaseForm) -> dict[str, Any]:
 
 @contextmanager
 def refusal_shown(request: HttpRequest, form: BaseForm | None = None) -> Iterator[None]:
-    """Puts a service's refusal on the form, or else at the top of the next page, and carries on."""
+    """Puts a service's refusal beside its field, on the form, or atop the next page, and carries on."""
     try:
         yield
     except InputError as error:
         if form is None:
             messages.error(request, error.detail)
         else:
-            form.add_error(None, error.detail)
+            field = _FIELD_OF_REFUSAL.get(error.code)
+            form.add_error(field if field in form.fields else None, ValidationError(error.detail, error.code))

@@ -3,19 +3,16 @@
 from collections.abc import Callable
 from typing import Any
 
-from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
+from django.core.exceptions import NON_FIELD_ERRORS
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from datasets.problems import InputError
 from inspection.access import dataset_for, user_of, visible_models
 from inspection.models import Comparison, Model, Role
-from inspection.pages.helpers import dataset_page
+from inspection.pages.helpers import dataset_page, refusal_shown
 from inspection.pages.training_forms import ComparisonForm, TrainingForm
 from inspection.services.comparisons import changed_options, compare_methods
 from inspection.services.training import train_model
-
-_FIELD_OF_REFUSAL = {"name_taken": "name", "unknown_target": "target", "unknown_split": "split"}
 
 
 def train(request: HttpRequest, name: str) -> HttpResponse:
@@ -39,10 +36,8 @@ def _ask(
         dataset, request.POST or None, _initial(like) if like else {"target": request.GET.get("target")}
     )
     if form.is_valid():
-        try:
+        with refusal_shown(request, form):
             return redirect(service(user=user, **form.arguments()))
-        except InputError as error:
-            form.add_error(_FIELD_OF_REFUSAL.get(error.code), ValidationError(error.detail, error.code))
     return dataset_page(
         request,
         dataset,

@@ -118,7 +118,9 @@ class TrainingForm(forms.Form):
     @property
     def is_unfolded(self) -> bool:
         """Whether the name or the split is in use, or at fault."""
-        return bool(self["name"].value() or self["split"].value() not in (None, "", DEFAULT))
+        return bool(
+            self["name"].errors or self["name"].value() or self["split"].value() not in (None, "", DEFAULT)
+        )
 
     def clean(self) -> None:
         parts = [choice.options for choice in self.methods if choice.chosen]

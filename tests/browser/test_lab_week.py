@@ -93,7 +93,7 @@ def draw_a_region(page):
     stage.wait_for()
     page.get_by_label("New class").fill("bruise")
     press(page, "Add class")
-    page.get_by_text("25 × 25", exact=True).click()
+    page.get_by_role("radiogroup", name="Tool").get_by_text("25 × 25").click()
     with page.expect_response(lambda reply: reply.request.method == "POST" and "regions" in reply.url):
         stage.click()
     assert (Region.objects.get().value, Region.objects.get().pixels) == ("bruise", 25 * 25)
