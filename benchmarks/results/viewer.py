@@ -42,9 +42,8 @@ def _time(server: Server, browser: requests.Session, work: str, addresses: Itera
         start = time.perf_counter()
         browser.get(address).raise_for_status()
         waits.append(time.perf_counter() - start)
-    print(
-        f"  {work}: {statistics.median(waits) * 1e3:.0f} ms ({(spent() - before) / len(waits) * 1e3:.0f} ms of CPU)"
-    )
+    cpu = (spent() - before) / len(waits)
+    print(f"  {work}: {statistics.median(waits) * 1e3:.0f} ms ({cpu * 1e3:.0f} ms of CPU)")
 
 
 def _look(server: Server, browser: requests.Session, view: str) -> None:

@@ -45,7 +45,8 @@ def fit_components(
 
 
 def _covariance(spectra: NDArray[np.float32]) -> NDArray[np.float64]:
-    return np.atleast_2d(np.cov(spectra, rowvar=False))
+    centred = spectra - spectra.mean(axis=0)  # np.cov would copy them at twice the width
+    return (centred.T @ centred).astype(np.float64) / len(spectra)
 
 
 def _brightness(spectra: NDArray[np.float32]) -> NDArray[np.float32]:

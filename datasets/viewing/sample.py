@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from datasets.fruit import Box, Fruit
 from datasets.scans import Scan
 
-_MOST_VALUES = 3_000_000
-_MOST_PIXELS = 16_000
 _MOST_LINES = 160
+_VALUES_A_LINE = 12_000
+_PIXELS_A_LINE = 100
 _LEAST_PIXELS = 50
 _RIM = 2  # pixels that mix fruit and background
 _GLARE_SPREADS = 5
@@ -27,7 +27,7 @@ class Sample:
 def sample_of_frame(scan: Scan) -> Sample:
     frame = Box(0, 0, scan.height, scan.width)
     everywhere = np.broadcast_to(True, (scan.height, scan.width))
-    return _along_lines(scan, [Fruit(0, frame, everywhere)], _MOST_LINES // 5)
+    return _along_lines(scan, [Fruit(0, frame, everywhere)], _MOST_LINES // 4)
 
 
 def sample_of_fruit(scan: Scan, fruit: Sequence[Fruit]) -> Sample | None:
@@ -51,7 +51,7 @@ def _along_lines(scan: Scan, fruit: Sequence[Fruit], count: int) -> Sample:
     """Whole lines, since a line lies together in the file and its pixels have their neighbours at hand."""
     lines = [(one, row) for one in fruit for row in range(one.box.height)]
     chosen = np.random.default_rng(0).permutation(len(lines))[:count]
-    room = max(1, min(_MOST_PIXELS, _MOST_VALUES // scan.bands) // len(chosen))
+    room = max(1, min(_PIXELS_A_LINE, _VALUES_A_LINE // scan.bands) * count // len(chosen))
     spectra, neighbours = [], []
     for one, row in (lines[at] for at in sorted(chosen)):
         line = one.box.top + row

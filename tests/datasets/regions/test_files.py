@@ -119,7 +119,7 @@ def test_an_envi_classification_brings_its_own_names(tmp_path):
     data, header = tmp_path / "classes", tmp_path / "classes.hdr"
     data.write_bytes((labels() % 3).tobytes())
     header.write_text(
-        f"ENVI\nsamples = {WIDTH}\nlines = {HEIGHT}\nbands = 1\ndata type = 1\nfile type = ENVI Classification\n"
+        f"ENVI\nsamples = {WIDTH}\nlines = {HEIGHT}\nbands = 1\ndata type = 1\n"
         "class lookup = {\n0,0,0, 0,255,0, 0,0,255}\nclass names = {\nUnclassified, fat, meat}"
     )
     for classes in ({}, BY_COLOUR, BY_VALUE):
@@ -137,7 +137,7 @@ def export(values, *, together=False, commas=False, names=("fat", "meat")):
         line = "{x}, {y}, 3.5, 4.5, 0.25\n" if commas else "{n:6} {x:4} {y:4} 0.25\n"
         blocks.append("".join(line.format(n=n, x=x, y=y) for n, (y, x) in enumerate(points, 1)))
     columns = "; File X, File Y, Map X, Map Y, B1\n" if commas else ";   ID    X    Y   B1\n"
-    head = f"; ENVI Output of ROIs (4.8)\n; Number of ROIs: 2\n; File Dimension: {values.shape[1]} x {len(values)}\n"
+    head = f"; Number of ROIs: 2\n; File Dimension: {values.shape[1]} x {len(values)}\n"
     if together:
         return head + ";\n".join(described) + columns + "\n".join(blocks)
     return head + "\n".join(one + columns + block for one, block in zip(described, blocks, strict=True))
