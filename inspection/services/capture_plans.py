@@ -12,7 +12,7 @@ from datasets.modality import Modality
 from datasets.problems import InputError
 from inspection.models import Dataset, Model
 from inspection.services.batches import plan
-from inspection.services.class_folders import DEFAULT_ATTRIBUTE, classes_in
+from inspection.services.class_folders import DEFAULT_ATTRIBUTE, labels_in, look_like_classes
 from inspection.services.training import require_finished
 
 
@@ -29,7 +29,7 @@ class Planned:
 def plan_uploads(dataset: Dataset, names: Sequence[str], modality: Modality | None) -> list[Planned]:
     pattern = dataset.scan_settings.get("name_pattern")
     groups = plan(names, share_references=True, modality=modality, name_pattern=pattern).captures
-    attribute = DEFAULT_ATTRIBUTE if classes_in(groups, pattern) else None
+    attribute = DEFAULT_ATTRIBUTE if look_like_classes(labels_in(groups, pattern).values()) else None
     in_scene = bool(dataset.scan_settings.get("white_panel"))
     return [
         replace(
