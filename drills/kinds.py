@@ -24,13 +24,6 @@ def _upload_model(lab):
 
 
 def _amend(lab):
-    number = lab.number()
-    table = spectra_table(1, seed=number, prefix=f"a{number}-")
-    prediction = lab.post("models/sugar/predictions/", {"new.csv": table})
-    lab.post(f"{prediction['url']}corrections/", wait=0, value=9)
-
-
-def _amend(lab):
     url = lab.predict()["url"]
     lab.post(f"{url}corrections/", wait=0, position=2, value="bruised", dataset="berries")
 
@@ -47,6 +40,4 @@ CAUSES = {
     "predict_dataset": lambda lab: lab.post("models/defects/runs/", wait=0),
     "amend": _amend,
     "upload_model": _upload_model,
-    "predict_dataset": lambda lab: lab.post("models/sugar/runs/", wait=0, dataset="autumn"),
-    "amend": _amend,
 }

@@ -72,7 +72,9 @@ def _start(part: Sequence[str]) -> "subprocess.Popen[bytes]":
         env=os.environ | {lifeline.VARIABLE: "1", "PYTHONPATH": path},
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
-        start_new_session=True,  # so that Ctrl-C reaches the supervisor alone
+        # So that Ctrl-C reaches the supervisor alone. In a session of its own, Linux would give training
+        # an equal share of the cores however nice it is.
+        process_group=0,
     )
 
 
