@@ -14,8 +14,10 @@ from mlmodels.heat_pictures import Legend, portrait
 from mlmodels.map_report import Deletion, MapFigures, MapReport, ShownFruit
 from mlmodels.metrics import CaseResult
 from mlmodels.model import Model
+from mlmodels.pixelwise.verdict import harmless
 from mlmodels.probe import Probe
 from mlmodels.report import Report
+from mlmodels.sound_class import sound_class
 
 Heat = NDArray[np.float32]
 Mask = NDArray[np.bool_]
@@ -104,14 +106,24 @@ class _View:
         for seen, probe in zip(case.observations, model.probes(case), strict=True):
             views.append((seen, probe, probe.heat(model.method.heatmaps[0])))
         seen, probe, heat = max(views, key=lambda view: np.nanmax(view[2]))
-        region = None
-        if case.label != model.manifest.sound_class and any(
-            case.label in one.region_classes for one in case.observations
-        ):
-            # Where the defect is marked on another side, this map has missed it.
-            marked = seen.load_regions() if seen.load_regions else {}
-            region = marked.get(str(case.label), np.zeros_like(probe.crop.mask)) & probe.crop.mask
-        return cls(seen, probe, heat, region)
+        if not (damage := _marked_damage(case, model.manifest.sound_class)):
+            return cls(seen, probe, heat, None)
+        # Where the defect is marked only on another side, this map has missed it.
+        marked, nothing = seen.load_regions() if seen.load_regions else {}, np.zeros_like(probe.crop.mask)
+        return cls(
+            seen, probe, heat, np.any([marked.get(name, nothing) for name in damage], 0) & probe.crop.mask
+        )
+
+
+def _marked_damage(case: Case, sound: str | None) -> list[str]:
+    """The classes of region that a map should find. A fruit labelled `bruised` may be marked `bruise`."""
+    names = sorted({name for seen in case.observations for name in seen.region_classes})
+    if case.label == sound:
+        return []
+    if case.label in names or sound is None:
+        return [name for name in names if name == case.label]
+    no_damage = harmless(names, sound_class("", names, None)) if names else []
+    return [name for name, fine in zip(names, no_damage, strict=True) if not fine and name != sound]
 
 
 class _Tally:

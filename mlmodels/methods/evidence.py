@@ -72,6 +72,7 @@ class PixelScorer(MappedNetwork):
 class Evidence(CropPredictor):
     OPTIONS = EvidenceOptions
     TURNS = False  # the network does not know which way is up
+    SOUND_FIRST = True
     options: EvidenceOptions
     network: PixelScorer
 

@@ -18,6 +18,7 @@ from mlmodels.networks.resuming import FitState
 Rows = NDArray[np.intp]
 
 _WARM_UP, _SETTLING = 0.1, 0.3  # the first and last shares of the schedule
+_FINDING = 0.3  # of the schedule, for `Plan.sound_first`
 _ONE_FRUIT_IN, _FEWEST_TO_STOP_ON = 8, 5
 _PATIENCE, _LEAST_PATIENCE, _MOST_PATIENCE = 0.2, 3, 25  # a share of the schedule, within so many epochs
 _LEAST_GAIN = 0.005
@@ -40,6 +41,7 @@ class Plan:
     batch: int = 16
     early_stop: bool = True
     plain: bool = False  # as in the studies: a constant rate, with no clipping and no smoothing of labels
+    sound_first: int | None = None  # at first, each other class need only be told from this one
 
 
 def descend(
@@ -76,7 +78,9 @@ def descend(
                 for group, rate in zip(optimiser.param_groups, rates, strict=True):
                     group["lr"] = rate * share
                 scored, wanted = training.score(rows.tolist(), random)
-                _loss(scored, wanted, plan).backward()
+                _loss(
+                    _without_rivals(scored, wanted, plan) if done < _FINDING else scored, wanted, plan
+                ).backward()
                 if not plan.plain:
                     nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
                 optimiser.step()
@@ -121,6 +125,15 @@ def _has_stalled(state: FitState, network: nn.Module, plan: Plan) -> bool:
     training = place.curves["training_loss"]
     still_looking = training[-1] > max(_LEARNED * training[0], _OVERFITTED * losses[-1])
     return bool(place.stalled >= patience * (3 if still_looking else 1))
+
+
+def _without_rivals(scores: Tensor, wanted: Tensor, plan: Plan) -> Tensor:
+    """Frost looks like one large bruise, and would teach a bruise's score to shun the very pixels it needs."""
+    if plan.sound_first is None:
+        return scores
+    rivals = (wanted == 0) & (wanted[:, plan.sound_first, None] == 0)
+    rivals[:, plan.sound_first] = False
+    return scores.masked_fill(rivals, -10)
 
 
 def _loss(scores: Tensor, wanted: Tensor, plan: Plan) -> Tensor:

@@ -40,6 +40,7 @@ class CropPredictor(nn.Module):
     OPTIONS: ClassVar[type[CubeOptions]]
     SCORE_CAM: ClassVar[type[ScoreCam]] = ScoreCam
     TURNS: ClassVar[bool] = True  # augmenting turns the fruit
+    SOUND_FIRST: ClassVar[bool] = False  # it learns to find defects before it learns to tell them apart
     centre: Tensor
     spread: Tensor
 
@@ -146,6 +147,7 @@ class CropPredictor(nn.Module):
             epochs=options.epochs or int(np.clip(_STEPS // batches, _FEWEST_EPOCHS, _MOST_EPOCHS)),
             seed=options.seed,
             early_stop=options.early_stopping,
+            sound_first=self.sound if self.SOUND_FIRST else None,
             plain=options.optimiser == "adam",
         )
         optimiser = torch.optim.AdamW(

@@ -18,18 +18,19 @@ def marked_case(number, fruit, crop):
     case = case_of(crop, f"F{number}", fruit.label)
     if fruit.label in ("healthy", "frost"):
         return case
-    marks = {"region_classes": (fruit.label,), "load_regions": lambda: {fruit.label: fruit.defect_mask}}
+    regions = {fruit.label.replace("bruised", "bruise"): fruit.defect_mask, "calyx": fruit.calyx_mask}
+    marks = {"region_classes": tuple(regions), "load_regions": lambda: regions}
     return replace(case, observations=(replace(case.observations[0], **marks),))
 
 
 @cache
 def on_simulated_fruit():
-    cases = [marked_case(number, *pair) for number, pair in enumerate(simulated(range(16), 48))]
-    sides = {case.sample: "train" if number < 80 else "test" for number, case in enumerate(cases)}
+    cases = [marked_case(number, *pair) for number, pair in enumerate(simulated(range(100, 111), 48))]
+    sides = {case.sample: "train" if number < 40 else "test" for number, case in enumerate(cases)}
     return train(TrainingSet(DEFECT, cases, sides), "evidence", {"side": 28}, quietly)
 
 
-def test_from_labels_alone_it_names_and_outlines_the_defects_of_fresh_simulated_fruit():
+def test_from_forty_labels_alone_it_names_and_outlines_the_defects_of_fresh_simulated_fruit():
     _, report = on_simulated_fruit()
     own = report.maps.figures[0]
     assert report.metrics.test.accuracy >= 0.95
