@@ -15,12 +15,7 @@ def examples_in(bundle, folder):
 
 def answer_in(example, folder):
     """The example's `answer` function, once the whole example has run."""
-    assert set(re.findall(r"^\s*(?:import|from) (\w+)", example, re.M)) <= {
-        "numpy",
-        "onnxruntime",
-        "json",
-        "cv2",
-    }
+    assert set(re.findall(r"^\s*(?:import|from) (\w+)", example, re.M)) <= {"numpy", "onnxruntime", "json"}
     names = {}
     with contextlib.chdir(folder):
         exec(example, names)
