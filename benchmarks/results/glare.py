@@ -30,7 +30,8 @@ def main() -> None:
 
 def _in_words(figures: Figures) -> str:
     sound = figures.confusion["healthy"]
+    count = sum(sound.values())
     return (
-        f"{figures.accuracy:.1%} of {figures.cases} right, false alarms on {sum(sound.values()) - sound['healthy']} "
-        f"of {sum(sound.values())}, {figures.pixels.balanced_accuracy:.1%} balanced accuracy by pixel"
+        f"{figures.accuracy:.1%} of {figures.cases} right, false alarms on {count - sound['healthy']} "
+        f"of {count}, {figures.pixels.balanced_accuracy:.1%} balanced accuracy by pixel"
     )

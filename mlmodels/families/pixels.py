@@ -23,6 +23,7 @@ from mlmodels.model import Floats, Model
 from mlmodels.pixelwise import judging, reporting
 from mlmodels.pixelwise.class_map import ClassMap
 from mlmodels.pixelwise.figures import summed
+from mlmodels.pixelwise.importance import effects_of_swapping
 from mlmodels.pixelwise.surface import Drawn, Marked, Markings, Regions, Surface
 from mlmodels.pixelwise.verdict import harmless
 from mlmodels.portable.graph import Graph, Trial
@@ -33,6 +34,7 @@ from mlmodels.registry import Method
 from mlmodels.registry.entry import HeatmapKind
 from mlmodels.registry.regions import RegionOptions, region_options
 from mlmodels.report import Report
+from mlmodels.split_rule import MAX_CLASSES
 
 _DRAWN, _FEWEST_DRAWN = 16_000, 24  # pixels of each class: from all fruit, and from each
 _EXTENT_PROBES = 8
@@ -72,6 +74,10 @@ class PixelsModel(Model):
                 f"The training fruit's regions show {'only ' + taught.pop() if taught else 'no class'}, and "
                 "two classes are needed. Mark sound skin too, send the masks with `unmarked` as the sound "
                 "class, or label some fruit as sound.",
+            )
+        if len(lesson.classes) > MAX_CLASSES:
+            raise InputError(
+                "too_many_classes", f"The regions have more than {MAX_CLASSES} classes. Merge some."
             )
         watched = lesson.watched and replace(markings, fruit=_marked(lesson.watched))
         predictor = lesson.method.load(lesson.options).fit(markings, options, lesson.progress, watched)
@@ -117,6 +123,13 @@ class PixelsModel(Model):
         if not kind:
             return look
         return replace(look, heat=self._heat(found), classes=found.classes)
+
+    def band_effects(self, look: Look, spectrum: NDArray[np.float32], alignment: Alignment) -> Floats:
+        """Between the pixels that have the fruit's class and the training fruit's mean."""
+        surface = Surface(look.scan.crop(look.fruit), alignment)
+        deciding = self.class_map(surface).classes[surface.mask] == look.output.argmax()
+        pixels = surface.pixels[deciding] if deciding.any() else surface.pixels
+        return effects_of_swapping(self.predictor, [pixels, self.usual_spectrum()])
 
     def probes(self, case: Case) -> list[Probe]:
         def probe(crop: Crop, alignment: Alignment) -> Probe:

@@ -17,6 +17,7 @@ from datasets.segmentation import thresholds
 from mlmodels.cases import Progress
 from mlmodels.device import device_of
 from mlmodels.inputs import Inputs
+from mlmodels.pixelwise.importance import effects_of_swapping
 from mlmodels.pixelwise.pictures import Picture, Tile, class_colours, stretched, tile
 from mlmodels.pixelwise.surface import Marked, Surface
 from mlmodels.report import MeanSpectra, Report
@@ -25,7 +26,6 @@ if TYPE_CHECKING:
     from mlmodels.families.pixels import PixelsModel
 
 _MAPS, _MNF_FRUIT, _COMPONENTS = 4, 2, 4
-_PROBE_SIDE, _WINDOWS = 24, 60
 _HISTOGRAM_BINS = 64
 
 
@@ -36,8 +36,11 @@ def describe(model: "PixelsModel", report: Report, known: Inputs, tested: Inputs
     report.spectra_before = _by_class(spectra, names)
     if predictor.front.snv:
         report.spectra_after = _by_class(predictor.front.snv(torch.from_numpy(spectra)).numpy(), names)
-    report.set_importance(_importance(predictor, spectra, names, progress))
+    report.set_importance(
+        effects_of_swapping(predictor, [spectra[names == name] for name in np.unique(names)])
+    )
     report.warnings += _caveats(model, report, set(names.tolist()))
+    progress(0.5, "Drawing the maps")
     shown = _telling(tested or known, report)
     pictures = {"class_maps": [_class_map(model, one) for one in shown[:_MAPS]]}
     if "mnf" in report.findings:
@@ -86,24 +89,6 @@ def _caveats(model: "PixelsModel", report: Report, taught: set[str]) -> Iterator
 def _by_class(spectra: NDArray[np.float32], names: NDArray[np.str_]) -> MeanSpectra:
     groups = {name: spectra[names == name].mean(0).tolist() for name in np.unique(names).tolist()}
     return MeanSpectra(overall=spectra.mean(0).tolist(), groups=groups)
-
-
-def _importance(
-    predictor: Any, spectra: NDArray[np.float32], names: NDArray[np.str_], progress: Progress
-) -> NDArray[np.float64]:
-    """Lays marked pixels out by class, and gives them another class's values around one band."""
-    random, classes = np.random.default_rng(0), np.unique(names)
-    rows = [random.choice(np.flatnonzero(names == name), _PROBE_SIDE**2 // 2) for name in classes]
-    mosaic = spectra[np.concatenate(rows)].reshape(-1, _PROBE_SIDE, spectra.shape[1])
-    difference, everywhere = np.roll(mosaic, _PROBE_SIDE // 2, 0) - mosaic, np.ones(mosaic.shape[:2], bool)
-    bands = np.arange(spectra.shape[1])
-    centres = np.linspace(0, bands[-1], min(len(bands), _WINDOWS))
-    before, changes = predictor.look(Surface.of(mosaic, everywhere)), []
-    for done, peak in enumerate(np.eye(len(centres))):
-        progress(done / len(centres), "Weighing the bands")
-        swapped = mosaic + np.interp(bands, centres, peak).astype(np.float32) * difference
-        changes.append(np.abs(predictor.look(Surface.of(swapped, everywhere)) - before).mean())
-    return np.interp(bands, centres, changes)
 
 
 def _telling(inputs: Inputs, report: Report) -> list[Marked]:
