@@ -58,7 +58,9 @@ class ViewsModel(Model):
         accepts = Accepts(
             modality=modalities[0],
             modalities=modalities,
-            views=usual_views(joined(cases, method_named("cnn_lstm"), options, has_sound_class=False), modalities),
+            views=usual_views(
+                joined(cases, method_named("cnn_lstm"), options, has_sound_class=False), modalities
+            ),
             bands=3 if modalities[0] == "rgb" else 1,
             wavelengths_nm=None,
             units=None,

@@ -72,7 +72,10 @@ class CnnLstm(nn.Module):
         cnn, side = copy.deepcopy(self.encoder.cnn(0)).to("meta"), self.encoder.side
         with FlopCounterMode(display=False) as counter:
             cnn(torch.empty(views * self.encoder.streams, len(cnn.mean), side, side, device="meta"))
-        return {"parameters": sum(one.numel() for one in self.parameters()), "flops": counter.get_total_flops()}
+        return {
+            "parameters": sum(one.numel() for one in self.parameters()),
+            "flops": counter.get_total_flops(),
+        }
 
 
 def build(config: dict[str, Any]) -> CnnLstm:

@@ -22,8 +22,11 @@ Features = Callable[[Sighting, np.random.Generator | None], Tensor]
 
 _HEAD_STEPS, _HEAD_EPOCHS, _HEAD_BATCH, _HEAD_RATE = 240, (10, 40), 16, 0.003
 _TUNING_EPOCHS, _TUNING_BATCH, _TUNING_RATE = 20, 4, 3e-5
-_WIDE_LAYERS, _WIDE_BOOST = ("direct", "narrow"), 10  # their inputs are scaled down, so they take longer steps
-_MOST_TO_STANDARDISE_ON = 2000
+_WIDE_LAYERS, _WIDE_BOOST = (
+    ("direct", "narrow"),
+    10,
+)  # their inputs are scaled down, so they take longer steps
+_MOST_AT_ONCE = 2000  # cases, to standardise on and for ridge regression
 
 
 def fit(lesson: Lesson) -> CnnLstm:
@@ -53,10 +56,16 @@ def fit(lesson: Lesson) -> CnnLstm:
 
 def _fit_head(network: CnnLstm, lesson: Lesson) -> Curves:
     options, head, sightings = lesson.options, network.head, sightings_in(lesson.inputs)
-    some = sightings[:: math.ceil(len(sightings) / _MOST_TO_STANDARDISE_ON)]
-    head.standardise_for(torch.cat([one.features[0] for one in some]), torch.cat([one.present for one in some]))
+    stride = math.ceil(len(sightings) / _MOST_AT_ONCE)
+    some = sightings[::stride]
+    head.standardise_for(
+        torch.cat([one.features[0] for one in some]), torch.cat([one.present for one in some])
+    )
     is_last = not options.fine_tune  # the options for the schedule apply to the last stage
-    rate, batch = (is_last and options.learning_rate) or _HEAD_RATE, (is_last and options.batch) or _HEAD_BATCH
+    rate, batch = (
+        (is_last and options.learning_rate) or _HEAD_RATE,
+        (is_last and options.batch) or _HEAD_BATCH,
+    )
     usual_epochs = int(np.clip(_HEAD_STEPS * batch // len(sightings), *_HEAD_EPOCHS))
     groups = [
         {"params": layer.parameters(), "lr": rate * (_WIDE_BOOST if name in _WIDE_LAYERS else 1)}
@@ -75,7 +84,13 @@ def _fit_head(network: CnnLstm, lesson: Lesson) -> Curves:
     )
     progress = part(lesson.progress, 0, 1 if is_last else 0.02)
     optimiser = torch.optim.Adam(groups, fused=True)
-    return descend(head, optimiser, *_examples(network, lesson, cached), plan, progress)
+    training, watched = _examples(network, lesson, cached)
+    curves = descend(head, optimiser, training, watched, plan, progress)
+    if head.ring:
+        features, present = padded([one.features[0] for one in some]), padded([one.present for one in some])
+        wanted = training.wanted[::stride]
+        head.average_with_ridge(features.to(wanted), present.to(wanted), wanted)
+    return curves
 
 
 def _fine_tune(network: CnnLstm, lesson: Lesson, at_once: bool) -> Curves:
@@ -95,7 +110,9 @@ def _fine_tune(network: CnnLstm, lesson: Lesson, at_once: bool) -> Curves:
     )
     rate = options.learning_rate or (_HEAD_RATE / 10 if at_once else _TUNING_RATE)
     optimiser = torch.optim.Adam(network.parameters(), rate, fused=True)
-    return descend(network, optimiser, *_examples(network, lesson, afresh), plan, part(lesson.progress, 0.02, 1))
+    return descend(
+        network, optimiser, *_examples(network, lesson, afresh), plan, part(lesson.progress, 0.02, 1)
+    )
 
 
 def _examples(network: CnnLstm, lesson: Lesson, features: Features) -> tuple[Examples, Examples | None]:

@@ -7,6 +7,7 @@ from mlmodels.registry.photos import CnnLstmOptions
 
 _FAR = 1e4
 _LEAST_SPREAD = 0.1  # of the typical one, so that a nearly dead feature is not magnified
+_RIDGE, _SURE = 0.1, 7  # the penalty, and the lead in logits that stands for a certain class
 
 
 def filled(features: Tensor, present: Tensor) -> Tensor:
@@ -14,6 +15,11 @@ def filled(features: Tensor, present: Tensor) -> Tensor:
     weights = present[..., None]
     means = (features * weights).sum(1, keepdim=True) / weights.sum(1, keepdim=True).clamp(min=1)
     return torch.where(weights > 0, features, means)
+
+
+def _over_views(views: Tensor, seen: Tensor) -> Tensor:
+    mean = (views * seen[..., None]).sum(1) / seen.sum(1, keepdim=True)
+    return torch.cat([mean, (views - _FAR * (1 - seen[..., None])).amax(1)], 1)
 
 
 class Head(nn.Module):
@@ -37,7 +43,9 @@ class Head(nn.Module):
             self.direct = nn.Linear(2 * streams * width, outputs, bias=False)
             nn.init.zeros_(self.direct.weight)
         dropout = options.dropout if options.layers > 1 else 0
-        self.lstm = nn.LSTM(hidden if self.ring else width, hidden, options.layers, batch_first=True, dropout=dropout)
+        self.lstm = nn.LSTM(
+            hidden if self.ring else width, hidden, options.layers, batch_first=True, dropout=dropout
+        )
         self.last = nn.Linear(hidden, outputs)
 
     def standardise_for(self, features: Tensor, present: Tensor) -> None:
@@ -47,14 +55,31 @@ class Head(nn.Module):
             self.centre[stream], self.spread[stream] = centre, spread + _LEAST_SPREAD * spread.mean() + 1e-30
 
     def forward(self, features: Tensor, present: Tensor) -> Tensor:
-        views, seen = filled((features - self.centre) / self.spread, present), present.amax(2)
-        if not self.ring:
-            # Averaging two classifiers is one dense layer over both CNNs' last convolutions.
-            return self._read(views.mean(2), seen, torch.zeros_like(seen[:, :1]), torch.ones_like(seen[:, :1]))[:, 0]
-        views, count = views.flatten(2) * self.gain, seen.sum(1, keepdim=True)
-        mean = (views * seen[..., None]).sum(1) / count
-        peak = (views - _FAR * (1 - seen[..., None])).amax(1)
-        return self.direct(torch.cat([mean, peak], 1)) + self._around(self.narrow(views), seen)
+        views, seen = self._standardised(features, present), present.amax(2)
+        if self.ring:
+            return self.direct(_over_views(views, seen)) + self._around(self.narrow(views), seen)
+        forwards = torch.ones_like(seen[:, :1])
+        return self._read(views, seen, forwards - 1, forwards)[:, 0]
+
+    @torch.no_grad()
+    def average_with_ridge(self, features: Tensor, present: Tensor, wanted: Tensor) -> None:
+        """Descent finds a defect that any one view may show, and ridge regression the faint trends of a few
+        fruit. Being linear, it goes into the linear layer and costs nothing later."""
+        pooled = _over_views(self._standardised(features, present), present.amax(2)).double()
+        spread, centre = torch.std_mean(pooled, 0, correction=0)
+        spread += _LEAST_SPREAD * spread.mean() + 1e-12
+        pooled, wanted = (pooled - centre) / spread, wanted.double() * (_SURE if wanted.shape[1] > 1 else 1)
+        gram = pooled @ pooled.T
+        gram.diagonal().add_(_RIDGE * gram.diagonal().mean() + 1e-12)
+        weights = torch.linalg.solve(gram, wanted - wanted.mean(0)).T @ pooled / spread
+        self.direct.weight.lerp_(weights.float(), 0.5)
+        self.last.bias.lerp_((wanted.mean(0) - weights @ centre).float(), 0.5)
+        self.last.weight.mul_(0.5)
+
+    def _standardised(self, features: Tensor, present: Tensor) -> Tensor:
+        """Fruit, view, feature. To average two classifiers is one dense layer over both CNNs' last maps."""
+        views = filled((features - self.centre) / self.spread, present)
+        return views.flatten(2) * self.gain if self.ring else views.mean(2)
 
     def _around(self, views: Tensor, seen: Tensor) -> Tensor:
         count, ones = seen.sum(1, keepdim=True), torch.ones_like(seen)

@@ -64,7 +64,8 @@ def padded(parts: Sequence[Tensor]) -> Tensor:
 def varied(squares: Squares, random: np.random.Generator) -> Squares:
     changed = [iter(augmented([one for one in pair if one is not None], random)) for pair in squares]
     return [
-        [None if one is None else next(new) for one in pair] for pair, new in zip(squares, changed, strict=True)
+        [None if one is None else next(new) for one in pair]
+        for pair, new in zip(squares, changed, strict=True)
     ]
 
 
