@@ -10,7 +10,7 @@ from datasets.file_sets import FileSet, Role, file_sets, photo_sets, reference_r
 from datasets.files import NamedFile
 from datasets.image_sets import is_image
 from datasets.modality import Modality, modality_in_name
-from datasets.photos.photo import is_photo
+from datasets.photos.photo import is_photo, photo_in
 from datasets.problems import InputError
 from datasets.readers import describe
 
@@ -90,6 +90,7 @@ def assemble_capture(
                 "no_scan",
                 f"Only references came ({_listed([one for _, _, one in references])}). Send the scan too.",
             )
+        photo_in(files, modality)  # refuses them as a photo
         describe(files)  # knows best why these are no cube
         scans = [[FileSet(PurePosixPath(files[0].name).with_suffix(""), tuple(by_name))]]
     if len(scans) > 1:

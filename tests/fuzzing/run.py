@@ -16,6 +16,7 @@ import tempfile
 import traceback
 import warnings
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -27,7 +28,7 @@ from datasets.scans import describe_scan, open_scan
 from datasets.tables import describe_table
 from tests.fuzzing.specimens import write_specimens
 
-ADDRESS_SPACE, RESIDENT_KIB, DISK, CPU_SECONDS = 3 * 2**30, 2**20, 2**30, 10
+ADDRESS_SPACE, RESIDENT_KIB, DISK, CPU_SECONDS = 3 * 2**30, 2**20, 2**30, 3
 _NUMBERS = [
     b"",
     b"0",
@@ -113,9 +114,11 @@ def fault_in(folder):
         read(folder)
     except InputError as refusal:
         if isinstance(refusal.__cause__, MemoryError):
-            return "was stopped only by the cap on memory\n" + traceback.format_exc(-3)
-    except (Exception, TooSlow):
-        return traceback.format_exc(-3)
+            return "was stopped only by the cap on memory\n" + traceback.format_exc(-6)
+    except KeyboardInterrupt:
+        raise
+    except BaseException:  # a panic in Rust is no Exception
+        return traceback.format_exc(-6)
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
@@ -143,7 +146,8 @@ def main():
             if given.only not in name:
                 continue
             print(name, flush=True)  # the last one names a crash
-            read(folder)
+            with suppress(InputError):
+                read(folder)  # imports its reader outside the cap on time
             for turn in range(given.rounds):
                 chance, tried = random.Random(f"{given.seed} {name} {turn}"), tried + 1
                 path = chance.choice(sorted(folder.iterdir()))
