@@ -4,7 +4,7 @@ from typing import TypeVar, cast
 
 from django.contrib.auth.models import User
 from django.db.models import Model as Row
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.http import HttpRequest
 
 from inspection.errors import Forbidden, NotFound
@@ -54,7 +54,7 @@ def model_for(user: User, ref: str, role: Role = Role.VIEWER) -> Model:
     name, at, version = ref.partition("@")
     versions = visible_models(user).filter(name__name=name)
     if not at:
-        model = versions.filter(pk__in=versions.values("name__live")).first() or versions.first()
+        model = versions.filter(name__live=F("pk")).first() or versions.first()
     else:
         model = versions.filter(version=version).first() if version.isdecimal() and len(version) < 9 else None
     if model is None:

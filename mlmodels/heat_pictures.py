@@ -21,6 +21,7 @@ from mlmodels.pixelwise.pictures import class_colours
 _PAPER, _TEXT = (16, 20, 24), (226, 232, 238)
 _CLOSE_UP, _MARGIN, _TITLE, _BAR = 288, 14, 34, 54
 _TILES_A_ROW = 6
+_PLAIN_PIXELS = (80_000, 2_000_000)
 _NOTHING_BELOW = 0.2  # of the scale, where colour begins to show
 _CALM_GREY, _DIMMED = (120, 120, 120), [round(0.68 * shade) for shade in range(256)]
 
@@ -64,7 +65,9 @@ class Legend:
 
 class HeatPictures:
     def __init__(self, scan: Scan, legend: Legend | None) -> None:
-        self.canvas, self.legend = Canvas(scan), legend
+        # With no heat to show, a larger picture would only make the answer wait.
+        plain_pixels = int(np.clip(scan.height * scan.width, *_PLAIN_PIXELS))
+        self.canvas, self.legend = Canvas(scan) if legend else Canvas(scan, plain_pixels), legend
         self.tags: list[tuple[Fruit, str]] = []
         self.found_something = False
         # Under heat the scan is a dim grey, so that all colour and brightness mean something.

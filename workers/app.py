@@ -1,5 +1,6 @@
 """One Celery worker for one queue: `python -m workers.app QUEUE`."""
 
+import gc
 import os
 import sys
 import warnings
@@ -49,6 +50,7 @@ def main(queue: str) -> None:
     for kind, its_queue in QUEUE_OF_KIND.items():
         if its_queue == queue:
             work_of(kind)  # so that the first job does not wait for imports
+    gc.freeze()  # or the collector walks through all of torch in the middle of some prediction
     wake(queue)  # for what was queued while no worker ran
     # Prefork would break CUDA and child processes.
     worker = app.Worker(

@@ -5,10 +5,11 @@ import time
 import uuid
 from collections.abc import Callable
 from contextvars import copy_context
+from functools import cache
 from importlib import import_module
 
 from django.db import close_old_connections
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from datasets.problems import InputError
@@ -35,12 +36,17 @@ def drain(queue: str, stopping: Callable[[], bool] = lambda: False) -> None:
         close_old_connections()
 
 
+@cache
+def _ready(queue: str) -> "QuerySet[Job, int]":
+    """Built once, since Django takes longer to build this query than the database takes to answer it."""
+    waiting = Job.objects.filter(status=Status.QUEUED, queue=queue).exclude(parts__status__in=UNFINISHED)
+    return waiting.order_by("pk").values_list("pk", flat=True)
+
+
 def claim_next(queue: str) -> Job | None:
-    waiting = Job.objects.filter(status=Status.QUEUED, queue=queue).order_by("pk")
-    waiting = waiting.exclude(parts__status__in=UNFINISHED)
-    while (pk := waiting.values_list("pk", flat=True).first()) is not None:
+    while (pk := _ready(queue).first()) is not None:
         claim, now = uuid.uuid4(), timezone.now()
-        if waiting.filter(pk=pk).update(
+        if Job.objects.filter(pk=pk, status=Status.QUEUED).update(
             status=Status.RUNNING,
             claim=claim,
             attempts=F("attempts") + 1,

@@ -60,9 +60,10 @@ def as_stored(views: Sequence[View]) -> tuple[list[dict[str, Any]], FilesByRole]
     return listed, files
 
 
-def kept_views(prediction: Prediction) -> list[View]:
+def kept_views(prediction: Prediction, files: FilesByRole | None = None) -> list[View]:
+    """`files` spares a query where they were read already."""
     assert prediction.files is not None
-    files, views = files_of(prediction.files), []
+    files, views = files or files_of(prediction.files), []
     listed = prediction.captures or [{"name": prediction.input_name, "view": "", "modality": None}]
     for index, one in enumerate(listed):
         prefix = _prefix(index)

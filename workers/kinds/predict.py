@@ -52,7 +52,7 @@ def _answer(row: Prediction, pictures: zipfile.ZipFile, table_options: dict[str,
             table.samples,
         )
     elif files:
-        views = kept_views(row)
+        views = kept_views(row, files)
         if len(views) == 1:
             prediction = model.predict(views[0][1], explain=explain, wavelengths=row.wavelengths)
         else:
