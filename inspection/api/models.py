@@ -188,7 +188,7 @@ class OneModel(ApiView):
         return self.answer(model_for(self.user, ref))
 
     def delete(self, request: Request, ref: str) -> Response:
-        """Moves `name@3`, or every version of `name`, to the bin. The live version goes only with the rest."""
+        """Moves `name@3`, or every version of `name`, to the bin. The live one goes only with the rest."""
         model = model_for(self.user, ref, Role.EDITOR)
         delete_model(model=model, user=self.user, every_version="@" not in ref)
         return Response(status=204)

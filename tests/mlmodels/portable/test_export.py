@@ -34,8 +34,8 @@ def answers_of(model, folder):
         {"scatter": "none", "filter": "none", "standardise": True},
         {"scatter": "snv", "filter": "first_derivative", "absorbance": True},
         {"scatter": "msc", "filter": "smooth", "scatter_first": False, "low_nm": 1050},
-        {"scatter": "vector", "selection": "spa", "projection": "pca"},
-        {"selection": "spa", "max_bands": 4, "absorbance": True},
+        {"scatter": "vector", "band_selection": "spa", "projection": "pca"},
+        {"band_selection": "spa", "max_bands": 4, "absorbance": True},
     ],
     ids=lambda options: "-".join(map(str, options.values())),
 )
