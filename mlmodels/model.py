@@ -129,13 +129,13 @@ class Model(ABC):
     def trial_outputs(self) -> Floats:
         """The outputs for one made-up observation, which show whether a bundle's parts fit together."""
 
+    @abstractmethod
     def graph(self) -> Graph:
         """The predictor as other runtimes take it."""
-        raise NotImplementedError
 
+    @abstractmethod
     def trial(self, inputs: Inputs | None) -> Trial:
         """The graph's inputs and the server's answers for these cases, or for three made-up fruit."""
-        raise NotImplementedError
 
     # What all families share.
 
