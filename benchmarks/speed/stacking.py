@@ -55,7 +55,7 @@ def _with_the_usual_libraries(model: PixelsModel, cases: list[Case]) -> Callable
     known = model.inputs_for(cases, quietly)
     rows, _ = Markings(known.items, manifest.classes, manifest.sound_index, None, 0).pixels(stacking.PIXELS)
     rows = replace(rows, spectra=stack.front(torch.from_numpy(rows.spectra)).numpy())
-    [levels, _], [kernel], [angles] = stack.learners.values()
+    [levels, _], [kernel], [shift, angles] = stack.learners.values()
     forest = random_forest.grow(
         levels(torch.from_numpy(rows.spectra)).numpy(), rows, options.trees, quietly, stacking.SMALLEST_LEAF
     )
@@ -74,7 +74,9 @@ def _with_the_usual_libraries(model: PixelsModel, cases: list[Case]) -> Callable
         features = image.reshape(-1, image.shape[2])
         votes = forest.predict(np.floor((features - levels.low.numpy()) / levels.step.numpy()).clip(0, 255))
         margins = svm.decision_function(features)[:, None] * [1, -1]
-        nearness = -spectral.spectral_angles(image, angles.references.numpy().T).clip(max=float(angles.limit))
+        nearness = -spectral.spectral_angles(image - shift.mean.numpy(), angles.references.numpy().T).clip(
+            max=float(angles.limit)
+        )
         scores = np.hstack([votes, margins, nearness.reshape(len(features), -1)])
         return (
             (scores @ stack.judge.weight.numpy() + stack.judge.bias.numpy())

@@ -14,7 +14,7 @@ from sklearn.linear_model import LogisticRegression
 from torch import Tensor, nn
 
 from mlmodels.cases import Progress
-from mlmodels.chemometrics.layers import Angles, Arrays, Forest, Kernel, Linear
+from mlmodels.chemometrics.layers import Angles, Arrays, Forest, Kernel, Linear, Scale
 from mlmodels.chemometrics.operators import Floats
 from mlmodels.chemometrics.predictor import apply
 from mlmodels.chemometrics.rows import Rows, part
@@ -76,8 +76,9 @@ class Stack(nn.Module):
         match chain:
             case [Kernel() as kernel]:
                 return Gaussians(kernel)
-            case [Angles() as angles]:
-                return Nearness(angles)
+            case [Scale() as shift, Angles() as angles]:
+                nearness, origin = Nearness(angles), shift.mean.float()[:, None]
+                return lambda features: nearness(features - origin)
             case [Levels() as levels, Forest() as forest] if device_of(self).type == "cpu":
                 ballot = Ballot(forest, len(levels.low))
                 return lambda features: ballot(levels(features.T).T.long().numpy())
@@ -95,7 +96,7 @@ def build(config: dict[str, Any]) -> Stack:
     empty: dict[Learner, list[Arrays]] = {
         "random_forest": [Levels(), Forest()],
         "svm": [Kernel()],
-        "sam": [Angles()],
+        "sam": [Scale(), Angles()],
     }
     return Stack(Front(checked.snv), {name: empty[name] for name in checked.learners}, Linear())
 
@@ -114,14 +115,16 @@ def fit(
         progress=part(progress, 0, 0.2),
     )
     rows = replace(rows, spectra=front(torch.from_numpy(rows.spectra)).numpy())
+    # The study's angles are from zero reflectance, but discriminant axes part the classes at their mean.
+    origin = front(torch.zeros(1, low_pass.shape[1]))[0].numpy() * (not options.discriminant)
     folds = rows.folds % INNER_FOLDS
     held_out = np.zeros((len(rows), len(options.chosen_learners), rows.class_count))
     quicker = options.model_copy(update={"trees": min(options.trees, random_forest.CALIBRATION_TREES)})
     for fold in np.unique(folds):
         doing = part(progress, 0.2 + 0.2 * fold, 0.4 + 0.2 * fold)
-        for column, chain in enumerate(_learners(rows[folds != fold], quicker, doing).values()):
+        for column, chain in enumerate(_learners(rows[folds != fold], origin, quicker, doing).values()):
             held_out[folds == fold, column] = apply(chain, rows.spectra[folds == fold])
-    learners = _learners(rows, options, part(progress, 0.8, 1))
+    learners = _learners(rows, origin, options, part(progress, 0.8, 1))
     stack = Stack(front, learners, _judge(held_out, rows))
     if markings.sound is not None:
         stack.judge.bias[markings.sound] += np.log(_SOUND_ODDS)
@@ -133,7 +136,9 @@ def fit(
     return stack
 
 
-def _learners(rows: Rows, options: StackingOptions, progress: Progress) -> dict[Learner, list[Arrays]]:
+def _learners(
+    rows: Rows, origin: Floats, options: StackingOptions, progress: Progress
+) -> dict[Learner, list[Arrays]]:
     features, chains = np.asarray(rows.spectra, float), dict[Learner, list[Arrays]]()
     if "random_forest" in options.chosen_learners:
         low, high = np.quantile(features, [_RAREST, 1 - _RAREST], axis=0)
@@ -151,7 +156,10 @@ def _learners(rows: Rows, options: StackingOptions, progress: Progress) -> dict[
         known = np.asarray(some.spectra, float)
         chains["svm"] = [svm.machine(known, some, options.c, gamma, lambda: progress(0.7, "Fitting the SVM"))]
     if "sam" in options.chosen_learners:
-        chains["sam"] = [sam.angles(features, rows, options.max_angle or np.pi)]
+        chains["sam"] = [
+            Scale(mean=origin, factor=1.0),
+            sam.angles(features - origin, rows, options.max_angle or np.pi),
+        ]
     return chains
 
 

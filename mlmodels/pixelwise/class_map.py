@@ -13,7 +13,7 @@ from mlmodels.pixelwise.surface import Floats, Mask, Regions
 OFF_THE_FRUIT = -1
 
 # As shares of the side of a square with the fruit's area.
-_RIM, _HALO, _BLUR, _SPECK = 0.025, 0.02, 0.004, 0.05
+_RIM, _HALO, _BLUR, _SPECK = 0.025, 0.03, 0.004, 0.05
 _LEAST_BLUR, _SMALLEST_SPECK = 0.8, 4  # in pixels
 _LEAST_TRUSTED = 0.25  # a fruit that would lose more than this to its rim and halos keeps them
 _WIDE, _DOUBT = 0.4, 0.02

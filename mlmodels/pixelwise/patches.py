@@ -16,7 +16,8 @@ from mlmodels.shelf import Shelf
 DAMAGED_ABOVE, MOSTLY = 0.25, 0.5  # the study's shares of a patch
 
 _PATCHES_A_FRUIT = 512
-_MOST_WEIGHT = 10  # of a rare class against the commonest
+# Of a rare class against the commonest. More finds faint damage in a photo, but draws it larger.
+_MOST_WEIGHT_IN_COLOUR, _MOST_WEIGHT = 10, 3
 _ZOOM, _SHIFT, _COLOUR, _SPECTRAL_DRIFT = 0.35, 0.25, 0.2, 0.4
 
 
@@ -69,7 +70,7 @@ def patches_in_context(sheets: Iterable[Sheet], network: nn.Module, classes: int
         areas += own / own.sum().clamp(min=1e-6)
     places, samples, marked = np.array(examples, np.intp).reshape(-1, 3).T
     wanted = torch.eye(classes, device=best_device())[marked]
-    weights = (areas.max() / areas).clamp(max=_MOST_WEIGHT).to(wanted)
+    weights = (areas.max() / areas).clamp(max=_MOST_WEIGHT_IN_COLOUR if colour else _MOST_WEIGHT).to(wanted)
 
     def score(rows: list[int], random: Generator | None) -> tuple[Tensor, Tensor]:
         stacked = torch.from_numpy(shelf.stack(places[rows].tolist())).to(wanted.device).float()

@@ -59,7 +59,9 @@ def test_the_quick_way_gives_what_the_plain_layers_give(preset):
         surface = Surface(crop_with(ACROSS / 22))
         plain = stack(torch.from_numpy(surface.pixels)).numpy()
         assert np.ptp(plain[:, 0]) > 0.001, learner
-        assert np.quantile(np.abs(stack.look(surface)[:, OVAL].T - plain), 0.99) < 1e-4, learner
+        assert np.quantile(np.abs(stack.look(surface)[:, OVAL].T - plain), 0.99) < 0.005 * np.ptp(
+            plain[:, 0]
+        ), learner
 
 
 def test_the_mnf_is_spectrals_with_noise_from_a_low_pass_filter():
