@@ -33,7 +33,7 @@ Progress = Callable[[float], None]
 
 _HEADER_ROWS = 30  # in which cells merged across are looked for
 _LAST_LINE = "\x1e"  # follows the text, and is swallowed by a quotation mark that is never closed
-_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d+)"[^>]*(?<!/)>')
+_CELL = re.compile(rb"""<(?:\w+:)?c\s[^>]*?(?<=\s)r\s*=\s*["']([A-Za-z]{1,8})(\d+)["'][^>]*(?<!/)>""")
 _STYLED = rb'<(?:\w+:)?c r="(?=%b)([A-Z]{1,3})(\d+)"[^>]* s="(%b)"'
 _MOST_FORMATTED = 10**6  # cells. A larger sheet is mostly spectra, and only its edges hold codes and labels.
 _EDGES = rb'A?[A-Z]\d|[A-Z]+\d\d?"'
@@ -193,11 +193,11 @@ def _xlsx_cells(file: NamedFile) -> Iterator[tuple[str, dict[Place, str], dict[P
             link = next(value for key, value in sheet.items() if key.endswith("}id"))
             xml = archive.read(f"xl/{parts[link]}")
             # calamine makes room for every cell up to the furthest one.
-            columns, last_row = {b"A"}, b"1"
-            for cell in _CELL.finditer(xml):
-                columns.add(cell[1])
-                last_row = cell[2]
-            extent = (max(map(_column_index, columns)) + 1) * int(last_row)
+            columns, last_row = {b"A"}, 1
+            for cell in _CELL.finditer(xml):  # which need not come in order
+                columns.add(cell[1].upper())
+                last_row = max(last_row, int(cell[2]))
+            extent = (max(map(_column_index, columns)) + 1) * last_row
             _check_limit(file, "cells up to its furthest one", extent, limits.MAX_WORKBOOK_CELLS)
             found = _ERROR.findall(xml) if b't="e"' in xml else []
             found += [(*at, UNSAVED_FORMULA.encode()) for at in _UNSAVED.findall(xml)] if b"<f" in xml else []

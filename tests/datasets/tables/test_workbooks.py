@@ -1,4 +1,5 @@
 import io
+import zipfile
 from datetime import date
 from pathlib import Path
 
@@ -69,3 +70,15 @@ def test_an_xls_file_keeps_its_formats_merged_cells_dates_and_errors():
         "Picked": [["2026-03-04"], [], []],
     }
     assert "cell B3 (Brix) is '#DIV/0!'" in refused(XLS, sheet="Errors").detail
+
+
+@pytest.mark.parametrize("cell", [b'<c r="ZZ99999" t="n"', b"<c t='n' r='zz99999'"])
+def test_a_far_cell_is_refused_wherever_and_however_it_is_listed(cell):
+    source, packed = (
+        zipfile.ZipFile(io.BytesIO(workbook([["sample", "brix"], ["a", 1], ["b", 2]]))),
+        io.BytesIO(),
+    )
+    with zipfile.ZipFile(packed, "w") as sink:
+        for name in source.namelist():
+            sink.writestr(name, source.read(name).replace(b'<c r="B2" t="n"', cell))
+    assert refused(packed.getvalue(), name="x.xlsx").code == "too_large"
