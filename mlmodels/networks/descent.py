@@ -128,7 +128,7 @@ def _has_stalled(state: FitState, network: nn.Module, plan: Plan) -> bool:
 
 
 def _without_rivals(scores: Tensor, wanted: Tensor, plan: Plan) -> Tensor:
-    """Frost looks like one large bruise, and would teach a bruise's score to shun the very pixels it needs."""
+    """Frost looks like one large bruise, and would teach the score of a bruise to shun bruised pixels."""
     if plan.sound_first is None:
         return scores
     rivals = (wanted == 0) & (wanted[:, plan.sound_first, None] == 0)
