@@ -58,11 +58,12 @@ def _candidates(shown: NDArray[np.uint8], lab: NDArray[np.float32]) -> Iterator[
     rim = np.concatenate([lab[0], lab[-1], lab[:, 0], lab[:, -1]])
     change = lab - np.median(rim, axis=0)
     tint = np.hypot(change[..., 1], change[..., 2])
+    shares = (1, 0.5) if tint.max() > _LEAST_STEP else (1, 0.5, 0.2)  # a radiograph fades towards its rim
     for plane in (tint, np.hypot(tint, change[..., 0])):
         if plane.max() > _LEAST_STEP:
             shades = (plane * (255 / plane.max())).astype(np.uint8)
             level, _ = cv2.threshold(shades, 0, 1, cv2.THRESH_OTSU)
-            yield from (shades > share * level for share in (1, 0.5))
+            yield from (shades > share * level for share in shares)
     yield thresholds.adaptive(shown[..., 0].astype(np.float32))
 
 

@@ -46,9 +46,9 @@ def test_a_photo_is_one_fruit_unless_the_settings_say_that_it_shows_trays(tmp_pa
     assert [len(find_fruit(opened(path, **one))) for one in settings] == [1, 1, 3, 3]
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_simulated_citrus_are_outlined_in_every_view(tmp_path, seed):
-    citrus = simulate_citrus(seed, side=128)
+@pytest.mark.parametrize(("seed", "side"), [(0, 128), (1, 128), (10003, 224)])
+def test_simulated_citrus_are_outlined_in_every_view(tmp_path, seed, side):
+    citrus = simulate_citrus(seed, side=side)
     for view, path in zip(citrus.views, citrus.write(tmp_path, "a"), strict=True):
         (found,) = find_fruit(opened(path))
         assert overlap(found, fruit_from_mask(1, view.fruit)) > 0.88
