@@ -48,7 +48,8 @@ def rank(reports: Sequence[Report], names: Sequence[str] | None = None) -> Ranki
     if not all(answers):
         raise InputError(
             "not_comparable",
-            "Too few fruit were marked to validate on, so there is no ranking. Mark more, or keep no test set.",
+            "Too few fruit were marked to validate on, so there is no ranking. "
+            "Mark more, or keep no test set.",
         )
     if not keys or len({tuple(some[key].label for key in keys) for some in answers}) > 1:
         raise InputError(

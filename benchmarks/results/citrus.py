@@ -52,8 +52,9 @@ def _judge_maps(model: Model, folder: Path) -> None:
         )
         by_chance.append(fmean(view.shows_damage for view in citrus.views))
     judge(
-        f"Grad-CAM is strongest in a picture that shows the damage on {sum(right_picture)} of {len(EXPLAINED)} "
-        f"new infested fruit ({fmean(by_chance):.0%} by chance), and on the damage itself on {sum(right_place)}",
+        f"Grad-CAM is strongest in a picture that shows the damage on {sum(right_picture)} of "
+        f"{len(EXPLAINED)} new infested fruit ({fmean(by_chance):.0%} by chance), and on the damage itself "
+        f"on {sum(right_place)}",
         "90%",
         fmean(right_picture) >= 0.9,
     )

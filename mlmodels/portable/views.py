@@ -16,9 +16,9 @@ from mlmodels.views.lineup import Squares
 
 _BANDS = {"rgb": 3, "xray": 1}
 _STEPS = """\
-- Turn each picture upright, scale it to 0..1, and cut out the smallest box around the fruit. On a tray, also \
+- Turn each picture upright, scale it to 0..1, and cut out the smallest box around the fruit. On a tray, \
 blacken all that is not this fruit.
-- Stretch the box to {side} × {side} pixels, and an X-ray's values over 0..1. `square` in the example does both.
+- Stretch the box to {side} × {side} pixels, and an X-ray's values over 0..1. `square` below does both.
 - List the views in order of angle or name, alike for each modality. Any number of them will do."""
 
 

@@ -1,5 +1,6 @@
 """Grad-CAM (Selvaraju and others, 2017) for each of a fruit's pictures, and how much each one counted."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +14,7 @@ from mlmodels.views.encoder import presence
 from mlmodels.views.lineup import Squares
 
 _GRID = 4  # pixels to a cell of a map
+_STAGES = 2  # the last ones; an earlier one mostly marks outlines
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +28,7 @@ class Explanation:
 @torch.enable_grad()
 @torch.backends.cudnn.flags(enabled=False)  # cuDNN gives an LSTM's gradient only in training
 def explain(network: CnnLstm, squares: Squares) -> Explanation:
+    """Grad-CAM says where, and each picture's peak is what it added to the score, so all share one scale."""
     encoder, size = network.encoder, network.encoder.side // _GRID
     mixed, streams = encoder.modalities_a_stream > 1, encoder.by_stream(squares)
     present = presence(squares, encoder.streams).to(network.head.centre)
@@ -40,17 +43,19 @@ def explain(network: CnnLstm, squares: Squares) -> Explanation:
     scores = network.scores(features[None], present[None])
     score = scores[0] @ _direction(scores[0].detach(), network.sound)
     [slope] = torch.autograd.grad(score, features, retain_graph=True)
-    counted = (slope * (features.detach() - network.head.centre)).sum(2).abs() + 1e-12
+    added = (slope * (features.detach() - network.head.centre)).sum(2)  # beyond what a usual picture adds
     heat, shares = [], []
     for stream, (views, pictures, maps, own) in enumerate(read):
         slopes = torch.autograd.grad(score, own, retain_graph=True)
-        found = sum(_weighted(one.detach(), slope, size) for one, slope in zip(own, slopes, strict=True))
-        parts = _by_modality(pictures, *torch.autograd.grad(maps, pictures, slopes), size) if mixed else 1
+        where = _grad_cam([one.detach() for one in own], slopes, size)
+        if mixed:
+            where = where * _by_modality(pictures, *torch.autograd.grad(maps, pictures, slopes), size)
         split = present.new_zeros(len(squares), encoder.modalities_a_stream, size, size)
-        split[views] = found.relu() * parts
-        warmth = split.sum((2, 3)) + 1e-12
-        heat.append(split)
-        shares.append((counted * present)[:, stream, None] * warmth / warmth.sum(1, keepdim=True))
+        split[views] = where
+        warmth, own_part = split.sum((2, 3)) + 1e-12, added[:, stream, None]
+        heat.append(split * own_part.relu()[..., None, None])
+        counted = (own_part.abs() + 1e-12) * present[:, stream, None]
+        shares.append(counted * warmth / warmth.sum(1, keepdim=True))
     each = torch.cat(shares, 1).double().cpu().numpy()
     output = network.output(scores.detach())[0]
     return Explanation(output, features.detach(), torch.cat(heat, 1).cpu().numpy(), each / each.sum())
@@ -66,10 +71,17 @@ def _direction(scores: Tensor, sound: int | None) -> Tensor:
     return each[scores.masked_fill(each[sound].bool(), -torch.inf).argmax()] - each[sound]
 
 
-def _weighted(maps: Tensor, slopes: Tensor, size: int) -> Tensor:
-    """Slopes are summed, not averaged, so that stages of different sizes speak in the same units."""
-    heat = (slopes.sum((2, 3), keepdim=True) * maps).sum(1, keepdim=True)
-    return functional.interpolate(heat, (size, size), mode="bilinear", antialias=True)
+def _grad_cam(maps: Sequence[Tensor], slopes: Sequence[Tensor], size: int) -> Tensor:
+    """Picture, 1, row, column: from 0 at the picture's median to 1 at its peak.
+
+    Slopes are summed, not averaged, so that stages of different sizes speak in the same units.
+    """
+    heat = maps[0].new_zeros(len(maps[0]), 1, size, size)
+    for one, slope in list(zip(maps, slopes, strict=True))[-_STAGES:]:
+        weighted = (slope.sum((2, 3), keepdim=True) * one).sum(1, keepdim=True)
+        heat += functional.interpolate(weighted, (size, size), mode="bilinear")
+    heat = (heat - heat.flatten(1).median(1).values[:, None, None, None]).relu()
+    return heat / (heat.amax((2, 3), keepdim=True) + 1e-20)
 
 
 def _by_modality(pictures: Tensor, slopes: Tensor, size: int) -> Tensor:

@@ -110,8 +110,8 @@ def require_few_enough(pictures: int) -> None:
     if pictures > MOST_PICTURES:
         raise InputError(
             "too_many_views",
-            f"One fruit has {pictures:,} pictures, and the limit is {MOST_PICTURES}. Check that they all show "
-            "the same fruit at the same time.",
+            f"One fruit has {pictures:,} pictures, and the limit is {MOST_PICTURES}. Check that they all "
+            "show the same fruit at the same time.",
         )
 
 

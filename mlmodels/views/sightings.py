@@ -36,9 +36,9 @@ class Sighting:
 
     def squares(self) -> Squares:
         """Only where they were kept for fine-tuning."""
-        assert (shelf := self.shelf) is not None
+        assert self.shelf is not None
         return [
-            [None if place is None else shelf[place] / np.float32(_LEVELS) for place in pair]
+            [None if place is None else self.shelf[place] / np.float32(_LEVELS) for place in pair]
             for pair in self.shelved
         ]
 
