@@ -10,7 +10,7 @@ from datasets.name_pattern import read_name
 from datasets.problems import Check
 from datasets.tables.cells import commonest_spellings
 from inspection.errors import Conflict
-from inspection.models import Observation, Sample, Scan
+from inspection.models import Label, Observation, Sample, Scan
 from inspection.services import truth
 from inspection.services.attributes import attribute_named, classes_of, readings_of
 from inspection.services.namesakes import told_apart
@@ -118,7 +118,8 @@ def _label(scan: Scan, fruit: Sequence[Observation], user: User, *, joined: Coll
     named = Observation.objects.filter(pk__in=[one.pk for one in fruit], sample__isnull=False)
     given, checks = naming_of(scan), []
     for name, value in given.with_name(scan.dataset, scan.name).attributes.items():
-        attribute = attribute_named(scan.dataset, name)
+        is_new = not Label.objects.filter(sample__in=named.values("sample")).exists()  # as most photos are
+        attribute = None if is_new else attribute_named(scan.dataset, name)
         labels = truth.labels_for(named, attribute) if attribute else {}
         stated = attribute and readings_of(attribute, [value], commonest_spellings(classes_of(attribute)))
         differing = [pk for pk in joined if stated and labels.get(pk, stated[0]) != stated[0]]
