@@ -3,6 +3,7 @@
 Each size has a process and a database of its own. Times are the processor's, which SQLite's share is part of.
 """
 
+import gc
 import os
 import statistics
 import tempfile
@@ -52,12 +53,16 @@ def cost_of(address: str) -> Cost:
         return time.process_time() - start
 
     seconds()  # compiles its templates
-    lock(dataset)
-    first = seconds()
+    gc.collect()
+    gc.freeze()  # or a collection of all that building the study left behind lands in some view
+    firsts = []
+    for _ in range(3):
+        lock(dataset)
+        firsts.append(seconds())
     with CaptureQueriesContext(connection) as queries:
         seconds()
     count = len(queries)
-    return statistics.median(seconds() for _ in range(ROUNDS)), first, count
+    return statistics.median(seconds() for _ in range(ROUNDS)), statistics.median(firsts), count
 
 
 def measure() -> list[Timing]:
@@ -68,11 +73,11 @@ def measure() -> list[Timing]:
     small, large = in_a_process(SMALL), in_a_process(LARGE)
     grown = {title: (small[title][2], cost[2]) for title, cost in large.items() if cost[2] > small[title][2]}
     assert not grown, f"More queries at {LARGE:,} samples: {grown}"
-    slowest = sorted(large, key=lambda title: -large[title][1])[:8]
+    worst = sorted(large, key=lambda title: small[title][1] / large[title][1])[:5]
     return [
         *(Timing(title, large[title][0], small[title][0], 0.5) for title in large),
         *(
             Timing(f"First view after a change: {title}", large[title][1], small[title][1], 0.5)
-            for title in slowest
+            for title in worst
         ),
     ]

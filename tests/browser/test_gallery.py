@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from tests.browser.checks import assert_accessible
 from tests.inspection.orchard import stock
-from tests.inspection.sheets import imported, values
+from tests.inspection.sheets import imported, listed, values
 from tests.inspection.trays import uploaded
 
 
@@ -53,7 +53,7 @@ def test_a_point_of_the_overview_opens_its_fruit_which_is_deleted_and_restored(b
     assert_accessible(browser)
     browser.get_by_role("button", name="Restore f39").click()
     expect(browser.get_by_text("The sample f39 is back")).to_be_visible()
-    assert values(api)["f39"]["taste"] == "sweet"
+    assert listed(api, "labels", sample="f39", attribute="taste")[0]["value"] == "sweet"
     for address in ("/account/", "/datasets/berries/settings/", "/datasets/berries/train/"):
         browser.goto(address)
         assert_accessible(browser)

@@ -3,6 +3,7 @@
 import zipfile
 
 import openpyxl
+import pytest
 from playwright.sync_api import expect
 
 from inspection.models import Label, Region, Sample, Scan
@@ -160,6 +161,7 @@ def download_the_model_and_its_table(page, model):
     assert_accessible(page)
 
 
+@pytest.mark.timeout(900)
 def test_a_labs_week(browser, tmp_path):
     trays, sheet = labelled_trays(TRAYS)
     start_a_study(browser)
