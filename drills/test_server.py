@@ -126,13 +126,11 @@ def test_restart_postgresql(lab, report):
 @pytest.mark.quick(ONE_MACHINE)
 def test_overload_it(lab, report):
     site, model = lab.site, lab.train(wait=0, epochs=1000, early_stopping=False)
+    left_over = set(site.home.glob("scratch/*"))
     stalled = [half_a_scan(lab) for _ in range(16)]
     try:
-        crowded = until(
-            lambda: [
-                one for one in [lab.send("datasets/berries/labels/", {"a.csv": ""})] if one.status_code == 503
-            ]
-        )
+        until(lambda: len({path.parent for path in site.home.glob("scratch/*/*")} - left_over) >= 16)
+        crowded = [lab.send("datasets/berries/scans/", {"long.raw": bytes(60_000_000)})]
         assert len(lab.predict()["results"]) == 6
         assert lab.job_of(model)["status"] == "running"
     finally:
