@@ -77,7 +77,7 @@ def sign_in(site, browser, password, **headers):
 
 def test_upload_behind_nginx(site, report):
     script, api = visitor(site), f"{site.outside}/api/v1"
-    script.headers |= {"Authorization": f"Bearer {site.token}", "Prefer": "wait=120"}
+    script.headers.update({"Authorization": f"Bearer {site.token}", "Prefer": "wait=120"})
     script.post(f"{api}/datasets/", json={"name": "berries"})
     answer = script.post(
         f"{api}/datasets/berries/scans/", files=[("file", file) for file in contents().items()]

@@ -29,7 +29,8 @@ def test_every_kind_of_job_has_a_drill():
 
 def test_djangos_deployment_check_is_clean_behind_tls():
     command = [*BRIXEL, "check", "--deploy", "--fail-level", "WARNING"]
-    run = subprocess.run(command, env=os.environ | {"BRIXEL_BEHIND_HTTPS_PROXY": "true"}, capture_output=True)
+    environment = os.environ | {"BRIXEL_BEHIND_HTTPS_PROXY": "true", "DJANGO_ALLOW_ASYNC_UNSAFE": ""}
+    run = subprocess.run(command, env=environment, capture_output=True)
     assert run.stdout == b"System check identified no issues (0 silenced).\n", run.stderr.decode()
 
 
