@@ -23,6 +23,7 @@ from mlmodels.registry import method_named
 from mlmodels.report_tables import Table
 
 MOST_CANDIDATES = 20
+_USUAL_SOURCE = ("learn_from", "labels")  # filled in by the server, and not worth a mention
 
 
 @dataclass(frozen=True)
@@ -113,7 +114,9 @@ def changed_options(model: Model) -> dict[str, str]:
 
 
 def label_of(model: Model) -> str:
-    changed = ", ".join(f"{name} {value}" for name, value in changed_options(model).items())
+    changed = ", ".join(
+        f"{name} {value}" for name, value in changed_options(model).items() if (name, value) != _USUAL_SOURCE
+    )
     return f"{model.method} ({changed})" if changed else model.method
 
 
