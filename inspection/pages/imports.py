@@ -28,6 +28,8 @@ _OUTCOMES = {
     "new": "New",
 }
 
+_MOST_LISTED = 500  # rows of each outcome; the API has more
+
 
 def imports(request: HttpRequest, name: str) -> HttpResponse:
     user = user_of(request)
@@ -78,7 +80,7 @@ def one_import(request: HttpRequest, name: str, pk: int) -> HttpResponse:
 
 
 def _outcome(report: dict[str, Any], outcome: str) -> dict[str, Any]:
-    entries = [entry | {"detail": _detail(outcome, entry)} for entry in report[outcome]]
+    entries = [entry | {"detail": _detail(outcome, entry)} for entry in report[outcome][:_MOST_LISTED]]
     return {
         "title": _OUTCOMES[outcome],
         "count": report["counts"][outcome],

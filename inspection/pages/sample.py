@@ -14,6 +14,7 @@ from inspection.models.sample import CODE_LENGTH
 from inspection.pages.helpers import dataset_page, page_of, refusal_shown
 from inspection.pages.spectra_chart import charts_of
 from inspection.services.labels import exclude, history_of
+from inspection.services.runs import visible_runs
 from inspection.services.sample_predictions import predictions_of
 from inspection.services.sample_search import summarise
 from inspection.services.samples import merge_into, rename_sample
@@ -44,6 +45,9 @@ def _page(request: HttpRequest, sample: Sample, **refused: forms.Form) -> HttpRe
     seen = sample.observations.current().select_related("scan", "source", "band_set")
     page = page_of(request, seen.defer("mask", "source__report").order_by("pk"))
     models = Model.objects.filter(training_set__cases__observation__sample=sample, bundle__isnull=False)
+    runs = visible_runs(user_of(request)).filter(dataset=sample.dataset)
+    answers = sample.run_answers.filter(run__in=runs, scan__deletion=None).order_by("-pk")
+    answers = answers.select_related("run__model__name", "run__model__training_set")
     return dataset_page(
         request,
         sample.dataset,
@@ -53,6 +57,7 @@ def _page(request: HttpRequest, sample: Sample, **refused: forms.Form) -> HttpRe
         page=page,
         charts=charts_of(page),
         predictions=predictions_of(sample),
+        run_answers=[one for one in answers[:20] if one.writer == one.run.writer],
         models=models.select_related("name").distinct()[:20],
         history=[one | {key: as_typed(one[key]) for key in ("old", "new")} for one in history_of(sample)],
         **(own_forms | refused),

@@ -15,6 +15,7 @@ from inspection.models.dataset import validate_url_name
 from inspection.pages.schema_form import SchemaForm, in_words
 from inspection.services.default_method import default_method
 from inspection.services.fitting_methods import targets_by_method
+from inspection.services.remembered import remembered
 from inspection.services.splits import DEFAULT, describe, rule_of
 from inspection.services.visibility import attributes_of
 from mlmodels.registry import METHODS, Method
@@ -66,7 +67,12 @@ class TrainingForm(forms.Form):
         fitting = targets_by_method(dataset, self.attributes)
         offered = [METHODS[name] for name in fitting]
         usual = [name for name in self.usual_methods if name in fitting]
-        self.defaults = {one.name: default_method(one) for one in self.attributes}
+        names = [one.name for one in self.attributes]
+        self.defaults = remembered(
+            dataset.pk,
+            ("default methods", names),
+            lambda: {one.name: default_method(one) for one in self.attributes},
+        )
         if len(self.usual_methods) == len(self.attributes) == 1 and usual:
             usual = list(self.defaults.values())
         able = [name for name, targets in fitting.items() if targets]

@@ -11,7 +11,7 @@ import numpy as np
 from django.db import transaction
 
 from datasets.problems import Check, InputError
-from inspection.models import Observation, Run, RunAnswer, Sample, Scan
+from inspection.models import Observation, Run, RunAnswer, Sample, Scan, TrainingCase
 from inspection.services.slices import in_batches
 from mlmodels.model import Model
 from mlmodels.prediction import Prediction, Result
@@ -27,7 +27,7 @@ def run(job: RunningJob) -> None:
     row, writer = Run._base_manager.select_related("model__training_set", "dataset").get(job=job.row), uuid4()
     assert row.model.bundle_id is not None
     model, total = loaded(row.model.bundle_id), row.dataset.observations.current().count()
-    sides = dict(row.model.training_set.cases.values_list("observation__sample", "side"))
+    sides = _sides(row)
     row.answers.all().delete()  # of an attempt that died
     notes, waiting, done, written = _Notes(), _Answered(), 0, 0
     for fruit, ask in _requests(row, model):
@@ -47,6 +47,13 @@ def run(job: RunningJob) -> None:
     with job.finishing():
         row.writer, row.warnings = writer, list(map(asdict, notes.warnings()))
         row.save(update_fields=["writer", "warnings"])
+
+
+def _sides(row: Run) -> dict[int | None, str]:
+    """By sample. A corrected model has also learned from its original's fruit."""
+    sets = [model.training_set_id for model in (row.model, row.model.corrects) if model]
+    samples = TrainingCase.objects.filter(training_set__in=sets).values_list("observation__sample", flat=True)
+    return dict.fromkeys(samples, "test") | dict.fromkeys(samples.exclude(side="test"), "training")
 
 
 def _requests(row: Run, model: Model) -> Iterator[tuple[Sequence[Observation], partial[Prediction]]]:
