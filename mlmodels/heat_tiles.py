@@ -18,7 +18,7 @@ _STOPS = 12
 
 
 def legend(manifest: Mapping[str, Any], kind: str) -> dict[str, object]:
-    own = Legend.of(Manifest.model_validate(manifest), kind)
+    own = _legend_of(manifest, kind)
     stops = _rgba(own)[np.linspace(0, 255, _STOPS).astype(int)]
     return {"title": own.title, "ends": own.ends, "colours": [f"#{stop.tobytes().hex()}" for stop in stops]}
 
@@ -27,7 +27,7 @@ def tile(
     manifest: Mapping[str, Any], kind: str, place: Tile, archive: Path, maps: Sequence[tuple[Box, str]]
 ) -> bytes:
     """`maps` are .npy entries of the archive."""
-    own, heat = Legend.of(Manifest.model_validate(manifest), kind), np.full(place.shape, np.nan, np.float32)
+    own, heat = _legend_of(manifest, kind), np.full(place.shape, np.nan, np.float32)
     for box, name in maps:
         if shown := place.over(box):
             heat[shown[0]] = np.fmax(heat[shown[0]], _values(archive, name)[shown[1]])
@@ -35,6 +35,11 @@ def tile(
     picture = _rgba(own)[np.nan_to_num((heat - low) * (255 / (high - low))).clip(0, 255).astype(np.uint8)]
     picture[np.isnan(heat)] = 0
     return png_of(picture)
+
+
+def _legend_of(manifest: Mapping[str, Any], kind: str) -> Legend:
+    """The server's row holds a manifest without its architecture."""
+    return Legend.of(Manifest.model_validate({**manifest, "architecture": {}}), kind)
 
 
 def _rgba(own: Legend) -> NDArray[np.uint8]:

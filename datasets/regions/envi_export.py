@@ -12,7 +12,7 @@ from datasets.regions.colours import Colour, spelled_colour
 from datasets.regions.mask import MAX_MARKS, Mark, Mask, require_size
 from datasets.tables.sheets import text_lines
 
-_FIELD = re.compile(r";\s*(ROI name|ROI rgb value|ROI npts|File Dimensions?)\s*:\s*(.*)", re.I)
+_FIELD = re.compile(r"[;,\s]*(ROI name|ROI rgb value|ROI npts|File Dimensions?)\s*:\s*(.*)", re.I)
 _HEADING = re.compile(r"\b(?:(?:File|Map) [XY]|\w+)\b", re.I)
 _SEPARATOR = re.compile(r"[\s,;]+")
 
@@ -32,8 +32,10 @@ def read_export(file: NamedFile, height: int, width: int) -> Mask:
     for number, raw in enumerate(text_lines(file, None), 1):
         line = raw.replace('"', "").strip().strip(",\t\x1a").rstrip("; ")  # as a spreadsheet pads and quotes
         if field := _FIELD.match(line):
-            _describe(file.name, field[1].lower(), field[2].strip(), regions, height, width)
-        elif line.startswith(";") or re.match(r"[a-z]", line, re.I):
+            _describe(
+                file.name, field[1].lower(), re.split(r"[;\t]", field[2].strip())[0], regions, height, width
+            )
+        elif re.match(r"[^-0-9]", line):
             columns = _columns(line) or columns
         elif line:
             points.extend(_point(file.name, number, line, columns))

@@ -40,7 +40,7 @@ def _mask_in(files: Sequence[NamedFile], height: int, width: int, classes: Mappi
             f"{file.name} is a working file of ENVI's. Export its regions as ASCII or CSV, or as a "
             "classification image.",
         )
-    if is_region_export(file):
+    if suffix in (".txt", ".csv", ".tsv") or is_region_export(file):
         return envi_export.read_export(file, height, width)
     read = {".npy": arrays.read_npy, ".mat": arrays.read_mat}.get(suffix, images.read_image)
     return read(file, height, width, expected_colours(classes))

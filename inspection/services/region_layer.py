@@ -13,8 +13,8 @@ from inspection.models import Attribute, Region, Scan
 from inspection.services.regions import known_classes, last_edit
 from inspection.services.visibility import attributes_of
 
-# Okabe and Ito's colours, which colour-blind people tell apart. Those that show on red fruit come first.
-COLOURS = ("#56b4e9", "#f0e442", "#009e73", "#e69f00", "#0072b2", "#cc79a7", "#ffffff", "#d55e00")
+# Okabe and Ito's colours, which colour-blind people tell apart. Those that show on red and yellow fruit come first.
+COLOURS = ("#56b4e9", "#009e73", "#cc79a7", "#f0e442", "#0072b2", "#e69f00", "#ffffff", "#d55e00")
 FIRST_ATTRIBUTE = "defect"
 _MOST_CLASSES = 40  # an attribute with more is a batch or a date
 
@@ -71,4 +71,7 @@ def region_tile(scan: Scan, attribute: Attribute, tile: Tile) -> bytes:
             part = picture[shown[0]]
             part[region.at(*shown[1])] = list(bytes.fromhex(colours[region.value][1:] + "ff"))
             picture[shown[0]] = part
+    codes = np.pad(picture.view(np.uint32)[..., 0], 1, "edge")
+    around = codes[:-2, 1:-1], codes[2:, 1:-1], codes[1:-1, :-2], codes[1:-1, 2:]
+    picture[(np.array(around) != codes[1:-1, 1:-1]).any(axis=0), :3] //= 2  # a dark rim shows on any skin
     return png_of(picture)

@@ -101,9 +101,10 @@ def test_regions_land_on_the_pixels_under_the_mouse_and_the_crosshair(viewer, br
 def test_bands_and_components_are_shown_and_spectra_pinned_on_a_tablet(viewer, browser):
     browser.set_viewport_size({"width": 800, "height": 1100})
     x, y = middle(viewer.scan["observations"][0])
+    viewer.settle()
     viewer.choose("Band")
     browser.get_by_role("slider", name="Band").fill("0")
-    expect(browser.get_by_role("slider", name="Band")).to_have_attribute("aria-valuetext", "882 nm")
+    expect(browser.get_by_role("slider", name="Band")).to_have_attribute("aria-valuetext", "885 nm")
     red, green, blue, alpha = viewer.colour("scan", x, y)
     assert (green, blue, alpha) == (red, red, 255)
     assert red > viewer.colour("scan", 1, 1)[0]

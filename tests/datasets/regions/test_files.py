@@ -155,6 +155,14 @@ def test_an_export_gives_back_the_pixels_that_it_lists(tmp_path_factory, seed, t
     assert np.array_equal(found["fat"] + 2 * found["meat"], values)
 
 
+@pytest.mark.parametrize("separator", [",", ";", "\t"])
+def test_an_export_that_went_through_a_spreadsheet_reads_the_same(tmp_path, separator):
+    rows = [line.split(",") for line in export(labels(), together=True, commas=True).splitlines()]
+    text = "\r".join(separator.join(f'"{cell}"' for cell in [*row, "", ""]) for row in rows)
+    (tmp_path / "r.csv").write_text(text)
+    assert not wrong_pixels(read(tmp_path / "r.csv", classes={}))
+
+
 def test_an_export_that_is_cut_short_unnamed_or_of_another_scan_is_refused(tmp_path):
     path = tmp_path / "r.txt"
     path.write_text(export(labels())[:-4000].rpartition("\n")[0])
