@@ -15,7 +15,7 @@ from inspection.services.bin.emptying import empty_bin, erase, why_kept
 from inspection.services.bin.restoring import restore
 
 
-class DeletionSerializer(Output):
+class BinEntrySerializer(Output):
     url = serializers.SerializerMethodField()
     dataset = serializers.CharField(source="dataset.name")
     deleted_by = serializers.CharField(source="created_by.username")
@@ -34,9 +34,9 @@ class NotesSerializer(serializers.Serializer[Any]):
 
 
 class Bin(ApiView):
-    serializer_class = DeletionSerializer
+    serializer_class = BinEntrySerializer
 
-    @extend_schema(responses=DeletionSerializer(many=True))
+    @extend_schema(responses=BinEntrySerializer(many=True))
     def get(self, request: Request) -> Response:
         """What was deleted in the datasets that you edit or own, newest first."""
         return self.answer_page(visible_deletions(self.user))
@@ -53,7 +53,7 @@ class EmptyBin(ApiView):
 
 
 class OneDeletion(ApiView):
-    serializer_class = DeletionSerializer
+    serializer_class = BinEntrySerializer
 
     def get(self, request: Request, pk: int) -> Response:
         return self.answer(deletion_for(self.user, pk))
