@@ -13,6 +13,8 @@ from torch import Tensor, nn
 from benchmarks.harness import Timing, side_by_side
 from benchmarks.labelled_fruit import DEFECT, quietly, simulated_cases
 from mlmodels.cases import TrainingSet
+from mlmodels.families.crops import CropsModel
+from mlmodels.framing import Square
 from mlmodels.networks.score_cam import FoldedScoreCam
 from mlmodels.networks.transformer import Transformer
 from mlmodels.training import train
@@ -56,19 +58,39 @@ def measure() -> list[Timing]:
     with tempfile.TemporaryDirectory() as folder:
         cases = list(simulated_cases(range(2), Path(folder)))
         training_set = TrainingSet(DEFECT, cases, dict.fromkeys((case.sample for case in cases), "train"))
-        return [_timing(training_set, "paper", 20), _timing(training_set, "default", None)]
+        paper, default, evidence = (
+            _trained(training_set, method, preset)
+            for method, preset in (("sstn", "paper"), ("sstn", "default"), ("evidence", "default"))
+        )
+    return [
+        _timing(*paper, 20),
+        _timing(*default, None),
+        *(_against_paper(*one, *paper) for one in (default, evidence)),
+    ]
 
 
-def _timing(training_set: TrainingSet, preset: str, target: float | None) -> Timing:
-    model, _ = train(training_set, "sstn", {"preset": preset, "epochs": 2}, quietly)
-    [square] = model.read(
-        training_set.cases[:1], model.method, model.options, model.manifest.accepts, quietly
-    ).items
+def _trained(training_set: TrainingSet, method: str, preset: str) -> tuple[CropsModel, Square]:
+    model, _ = train(training_set, method, {"preset": preset, "epochs": 2}, quietly)
+    inputs = model.read(training_set.cases[:1], model.method, model.options, model.manifest.accepts, quietly)
+    return model, next(iter(inputs.items))
+
+
+def _against_paper(model: CropsModel, square: Square, paper: CropsModel, its_square: Square) -> Timing:
+    """A default must be no slower, from calibrated pixels to the answer and its own map."""
+    return side_by_side(
+        f"Answer and map, default {model.method.name} against paper",
+        lambda: model.look_at(square, model.heatmap(None)),
+        lambda: paper.look_at(its_square, "score_cam"),
+        target=1,
+    )
+
+
+def _timing(model: CropsModel, square: Square, target: float | None) -> Timing:
     network, image = model.predictor.network, model.predictor.features(square)
     planes = image.permute(2, 0, 1).contiguous()
     np.testing.assert_allclose(folded_score_cam(network, image), stock_score_cam(network, planes), atol=2e-3)
     return side_by_side(
-        f"Score-CAM for one fruit, sstn {preset}",
+        f"Score-CAM for one fruit, sstn {model.options.preset}",
         lambda: folded_score_cam(network, image),
         lambda: stock_score_cam(network, planes),
         target=target,
