@@ -10,6 +10,7 @@ from datasets.file_sets import CAMERA_FOLDERS
 from datasets.fruit_views import Place, places_of, views_of_one_fruit
 from datasets.local_captures import find_captures
 from datasets.modality import modality_spelled
+from datasets.photos.photo import is_photo
 from datasets.problems import InputError
 from mlmodels.manifest import Manifest
 
@@ -24,12 +25,17 @@ class Subject:
 def subjects_at(paths: Sequence[Path], manifest: Manifest) -> list[Subject]:
     """Views are put together only for a model that learned from them together."""
     refused: dict[str, InputError] = {}
-    is_photo = manifest.accepts.modality != "cube"
-    captures = find_captures(paths, "rgb" if is_photo else "cube", refused=refused)
-    if is_photo:  # each picture is a capture, and says itself whether it is an X-ray
+    takes_photos = manifest.accepts.modality != "cube"
+    captures = find_captures(paths, "rgb" if takes_photos else None, refused=refused)
+    if takes_photos:  # each picture is a capture, and says itself whether it is an X-ray
         captures = [Capture(capture.name, capture.scan) for capture in captures]
+    else:  # pictures that lie among cubes are previews
+        named = {path.absolute() for path in paths}
+        captures = [
+            one for one in captures if one.scan[0].path in named or not is_photo(one.scan)
+        ] or captures
     pattern, most = manifest.scan_settings.get("name_pattern"), manifest.most_views
-    groups = _by_fruit(captures, pattern, most * is_photo) if most > 1 else [[one] for one in captures]
+    groups = _by_fruit(captures, pattern, most * takes_photos) if most > 1 else [[one] for one in captures]
     subjects = [Subject(name, problem=problem) for name, problem in refused.items()]
     for group in groups:
         name = group[0].name + f" and {len(group) - 1} more" * (len(group) > 1)

@@ -49,7 +49,8 @@ def _facts(manifest: Manifest) -> list[str]:
             f"Corrected on {correction.samples} fruit: slope {correction.slope:.4g}, "
             f"bias {correction.bias:.4g}."
         )
-    facts.append(f"Takes {accepts}{f', as {accepts.units}' if accepts.units else ''}.")
+    units = f", as {accepts.units}" if accepts.units and accepts.modality == "cube" else ""
+    facts.append(f"Takes {_plain(str(accepts))}{units}.")
     return ["\n".join(f"- {fact}" for fact in facts)]
 
 
@@ -92,7 +93,7 @@ def _onnx(manifest: Manifest, graph: Graph) -> list[str]:
 def _calibration(manifest: Manifest) -> list[str]:
     accepts = manifest.accepts
     if accepts.modality != "cube":
-        return []
+        return [] if accepts.modalities else ["- Turn the picture upright, and scale its values to 0..1."]
     units = {
         "reflectance": "Calibrate to reflectance from 0 to 1: (raw − dark) / (white − dark), times the white "
         "panel's own reflectance if the scan settings give one.",
@@ -124,6 +125,11 @@ def _limits(manifest: Manifest) -> list[str]:
         "Trust no answer whose `in_domain` is false. Only Brixel gives that check: "
         "the other files answer whatever they are given, even the wrong bands or units.",
     ]
+    if manifest.most_views > 1 and not manifest.accepts.modalities:
+        limits.append(
+            "The figures are for a fruit's views together, and `answer` is for one. "
+            + ("Take the view whose defect leads most." if manifest.sound_class else "Average the views.")
+        )
     if manifest.classes:
         limits.append("A fruit of a class that is not listed still gets one of those that are.")
     return ["## Limits", "\n".join(f"- {limit}" for limit in limits)]

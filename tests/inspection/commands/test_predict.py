@@ -2,6 +2,7 @@ import csv
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 from datasets.problems import InputError
 from mlmodels.folders import subjects_at
@@ -41,6 +42,7 @@ def test_a_folder_is_answered_past_its_bad_files_and_each_input_has_a_row(tmp_pa
     scan(day, "t5", [SOUND], wavelengths_nm=WAVELENGTHS - 500)
     (day / "t2.raw").write_bytes(b"cut short")
     (day / "t4.raw").unlink()
+    Image.new("RGB", (9, 7)).save(day / "bench.png")
     (day / "notes.csv").write_text("sample,taster\n")
     for _ in range(2):  # the second run finds the first one's pictures in the folder
         answer, complaints, failure = brixel_predict(capsys, bundle(tmp_path), day, "--out", out)
