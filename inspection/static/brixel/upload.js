@@ -1,5 +1,6 @@
 // The upload page. The server sorts the chosen names into scans; this sends their files, a few scans at a time.
 
+import { droppedFiles } from "./dropped.js";
 import { sendFile } from "./resumable.js";
 
 const AT_ONCE = 3;
@@ -121,14 +122,6 @@ async function sendAll() {
   document.getElementById("finished").hidden = false;
 }
 
-async function chooseEntry(entry) {
-  if (entry.isFile) return chosen.set(entry.fullPath.slice(1), await new Promise((...done) => entry.file(...done)));
-  const reader = entry.createReader(); // gives a hundred entries at a time
-  for (let entries; (entries = await new Promise((...done) => reader.readEntries(...done))).length; ) {
-    await Promise.all(entries.map(chooseEntry));
-  }
-}
-
 document.addEventListener("dragover", (event) => {
   event.preventDefault();
   drop.classList.add("over");
@@ -138,8 +131,7 @@ document.addEventListener("drop", async (event) => {
   drop.classList.remove("over");
   if (event.target.type === "file" && !drop.contains(event.target)) return;
   event.preventDefault();
-  const entries = [...event.dataTransfer.items].map((item) => item.webkitGetAsEntry()).filter(Boolean);
-  await Promise.all(entries.map(chooseEntry));
+  for (const [path, file] of await droppedFiles(event)) chosen.set(path, file);
   showPlan();
 });
 drop.addEventListener("change", (event) => {
