@@ -68,7 +68,7 @@ def balance_of(attribute: Attribute) -> Balance:
         (place[0], votes[0] if len(votes) == 1 else majority(filter(None, votes)))
         for place, votes in places.items()
     }
-    classes = Counter(name for _, name in won if name)
+    classes = Counter(sorted(name for _, name in won if name))  # equal counts go by name
     bars = [Bar(name, count, {"": name}) for name, count in classes.most_common(_MOST_BARS)]
     return Balance(labelled, bars, len(classes) - len(bars))
 
