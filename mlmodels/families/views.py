@@ -174,7 +174,9 @@ class ViewsModel(Model):
         return self.corrected(output), features
 
     def trial_outputs(self) -> Floats:
-        if len(self.manifest.accepts.modalities) != self.predictor.config["modalities"]:
+        manifest, config = self.manifest, self.predictor.config
+        stated = len(manifest.accepts.modalities), manifest.sound_index, self.options.side
+        if stated != (config["modalities"], config["sound"], self.predictor.encoder.side):
             raise ValueError("its weights do not fit its manifest")
         output, features = self.look_at(self._made_up()[0][:1])
         self.domain.holds(features.flatten(1).cpu().numpy())

@@ -12,7 +12,6 @@ from torch.nn import functional
 _IMAGENET = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 _HALVES = (0.5, 0.5, 0.5), (0.5, 0.5, 0.5)
 _POOL = partial(nn.AdaptiveAvgPool2d, 1)
-_MEAN_AND_PEAK = functional.adaptive_avg_pool2d, functional.adaptive_max_pool2d
 
 
 @dataclass(frozen=True)
@@ -111,4 +110,7 @@ class Backbone(nn.Module):
         """A peak lets one small spot count, where a mean would drown it."""
         if self.classifier:
             return self.classifier(maps[0])
-        return torch.cat([pool(one, 1) for pool in _MEAN_AND_PEAK for one in maps], 1).flatten(1)
+        means = [functional.adaptive_avg_pool2d(one, 1) for one in maps]
+        # The adaptive kind also finds each peak's place, which keeps ONNX Runtime off its fast path.
+        peaks = [functional.max_pool2d(one, [int(size) for size in one.shape[2:]]) for one in maps]
+        return torch.cat([*means, *peaks], 1).flatten(1)

@@ -1,4 +1,5 @@
 import io
+from functools import cache
 
 import numpy as np
 import pytest
@@ -6,9 +7,22 @@ from PIL import Image
 
 from benchmarks.labelled_photos import photo_case
 from datasets.problems import InputError
-from tests.mlmodels.views.grove import SPOT, VIEWS, fitted, photos, picture, saved, trained
+from mlmodels.splits import SplitRule
+from tests.mlmodels.views.grove import SPOT, VIEWS, fitted, grove, photos, picture, saved, trained
 
 both_fusions = pytest.mark.parametrize("fusion", ["feature", "image"])
+
+
+@cache
+def pretrained(fusion):
+    """Random weights learn these fruit too, but their maps mean nothing."""
+    options = {"backbone": "mobilenetv2", "weights": "pretrained", "side": 96, "fusion": fusion}
+    try:
+        return fitted("class", grove("class", 48)[:24], SplitRule(test_fraction=0.1, folds=2), **options)[0]
+    except InputError as error:
+        if error.code != "weights_unavailable":
+            raise
+        pytest.skip(error.detail)
 
 
 def chance(model, views):
@@ -18,7 +32,7 @@ def chance(model, views):
 @both_fusions
 @pytest.mark.parametrize("spot", [("rgb", "240"), ("xray", "120")])
 def test_the_map_and_the_shares_point_at_the_picture_and_place_of_the_damage(fusion, spot):
-    model = trained(fusion=fusion)[0]
+    model = pretrained(fusion)
     [result] = model.predict_views(photos("spotted", spot=spot)).results
     hottest = max(result.looks, key=lambda look: np.nanmax(look.heat))
     assert (result.value, hottest.scan.modality, hottest.view) == ("bruised", *spot)
