@@ -164,5 +164,8 @@ def _resized(values: NDArray[Any], size: tuple[int, int]) -> NDArray[Any]:
     is_plain = values.dtype == np.uint8 and values.shape[2] == 3
     planes = [values] if is_plain else (plane.astype(np.float32) for plane in np.moveaxis(values, 2, 0))
     return np.dstack(
-        [Image.fromarray(one).resize(size, Image.Resampling.BILINEAR, reducing_gap=2) for one in planes]
+        [
+            np.asarray(Image.fromarray(one).resize(size, Image.Resampling.BILINEAR, reducing_gap=2))
+            for one in planes
+        ]
     )
