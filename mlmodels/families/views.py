@@ -179,7 +179,7 @@ class ViewsModel(Model):
         if stated != (config["modalities"], config["sound"], self.predictor.encoder.side):
             raise ValueError("its weights do not fit its manifest")
         output, features = self.look_at(self._made_up()[0][:1])
-        self.domain.holds(features.flatten(1).cpu().numpy())
+        self.domain.holds(sightings.descriptors(features, torch.ones_like(features[..., 0])))
         return output[None]
 
     def graph(self) -> Graph:

@@ -48,8 +48,11 @@ class Sighting:
 
 
 def descriptors(features: Tensor, present: Tensor) -> np.ndarray:
-    """A row for each view, by which to judge whether it resembles those in training."""
-    return filled(features[None], present[None])[0].flatten(1).cpu().numpy()
+    """A row for each view, by which to judge whether it resembles those in training.
+
+    Half the features do: of the stages', the means, since the peaks scatter enough to let another crop in.
+    """
+    return filled(features[None, ..., : features.shape[2] // 2], present[None])[0].flatten(1).cpu().numpy()
 
 
 def sightings_in(inputs: Inputs) -> list[Sighting]:
