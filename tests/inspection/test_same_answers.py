@@ -39,7 +39,7 @@ def on_cubes(method, kind, folder):
 
 
 def on_photos(method, kind, folder):
-    cases = citrus_cases(range(6), folder, **CITRUS)
+    cases = citrus_cases(range(9), folder, **CITRUS)
     if kind == "number":
         cases = [replace(case, label=float(number)) for number, case in enumerate(cases)]
     options = {"backbone": "squeezenet", "weights": "random", "side": 48, "augment": False, "epochs": 5}
