@@ -21,7 +21,7 @@ from mlmodels.training import train
 
 PRESETS = ("paper", "default")
 # The two sides outline a fruit differently, and only Brixel fills in glare.
-_MOST_MEAN_GAP = 0.05
+_MOST_MEAN_GAP = 0.02
 
 
 class Form:

@@ -20,7 +20,7 @@ from tests.inspection.trays import post
 from tests.mlmodels.orchard import TARGETS, crops_in, marked_all_over, orchard, trained, tray_of
 from tests.mlmodels.portable.cards import answer_in, examples_in
 
-CITRUS = {"side": 48, "angles": (0, 120, 240)}
+CITRUS = {"side": 48, "angles": (0, 120, 240)}  # no larger than the square, so nothing is shrunk
 
 
 def on_cubes(method, kind, folder):
