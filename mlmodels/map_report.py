@@ -53,8 +53,8 @@ class MapReport(BaseModel):
 def map_columns(maps: MapReport, figures: MapFigures) -> dict[str, float]:
     """Those figures that could be measured, by title."""
     found = {
-        "Score left": figures.deletion and figures.deletion.area,
-        "By a random map": maps.random and maps.random.area,
+        "Score left": figures.deletion.area if figures.deletion else None,
+        "By a random map": maps.random.area if maps.random else None,
         "Peak inside": figures.peak_inside,
         "IoU": figures.iou,
         "Sound fruit calm": figures.calm,
