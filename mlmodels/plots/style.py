@@ -74,7 +74,7 @@ def layer(rows: Iterable[Spec], mark: Spec, **encoding: Spec) -> Spec:
 
 
 def amount(field: str, title: str | None, *, whole: bool = False, **scale: object) -> Spec:
-    axis = {"format": "d", "tickMinStep": 1} if whole else {"format": "~g"}
+    axis = {"format": "d", "tickMinStep": 1} if whole else {"format": "~r"}
     return {
         "field": field,
         "type": "quantitative",
