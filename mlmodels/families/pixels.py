@@ -191,7 +191,8 @@ class PixelsModel(Model):
     def _heat(self, found: ClassMap) -> NDArray[np.float32]:
         """The probability of damage, or with no sound class that of the first class."""
         hot = ~self._harmless if self.manifest.sound_class else np.arange(len(found.shares)) == 0
-        return np.where(found.mask, found.probabilities[hot].sum(0), np.float32(np.nan))
+        heat = found.probabilities[hot].sum(0) * np.float32(self.alarm(self.judge(found.shares)))
+        return np.where(found.mask, heat, np.float32(np.nan))
 
     def _in_json(self, shares: Floats) -> dict[str, Any]:
         return {

@@ -38,7 +38,7 @@ def class_colours(classes: Sequence[str], sound: str | None) -> NDArray[np.uint8
 def stretched(values: NDArray[Any], mask: Mask | None = None) -> Picture:
     """One plane or three, from dark to light, and white off the `mask`."""
     planes = np.atleast_3d(values)
-    low, high = np.quantile(planes if mask is None else planes[mask], [0.005, 0.995])
+    low, high = np.quantile(planes if mask is None else planes[mask], [0.02, 0.98])
     shades = 255 * ((planes - low) / (high - low or 1)).clip(0, 1) * np.ones(3)
     return (shades if mask is None else np.where(mask[..., None], shades, 255)).astype(np.uint8)
 
