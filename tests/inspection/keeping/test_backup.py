@@ -5,7 +5,7 @@ import shutil
 import sqlite3
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, nullcontext
 from threading import Event
 
 import pytest
@@ -22,6 +22,7 @@ from inspection.services import accounts
 from inspection.services.freeing import free_unused_files
 from tests.inspection.keeping.owners import owner_of
 from tests.inspection.orchard import stock
+from tests.inspection.servers import postgresql
 from tests.inspection.trays import uploaded
 
 _MADE_BY_MIGRATING = {"django_migrations", "sqlite_sequence", "auth_permission", "django_content_type"}
@@ -139,10 +140,11 @@ def test_a_copied_home_of_the_first_release_is_restored_into_one_that_was_only_s
             "INSERT INTO inspection_dataset (name, description, scan_settings, created_at, created_by_id) "
             "VALUES ('pears', '', '{}', '2020-01-02 03:04:05', 7)"
         )
-    assert brixel(home, "audit").returncode == 0
-    restored = brixel(home, "restore", old)
-    assert restored.returncode == 0, restored.stderr
-    now = every_row(home)
+    with postgresql() if connection.vendor == "postgresql" else nullcontext("") as url:
+        for command in (["audit"], ["restore", old], ["backup", tmp_path / "backup"]):
+            run = brixel(home, *command, BRIXEL_DATABASE_URL=url)
+            assert run.returncode == 0, run.stderr
+    now = every_row(tmp_path / "backup")
     assert len(now["auth_user"]) == 1
     assert "('created_at', '2020-01-02 03:04:05'), ('created_by_id', 7)" in now["inspection_dataset"][0]
     assert set(connection.introspection.django_table_names()) - _MADE_BY_MIGRATING == set(now)
