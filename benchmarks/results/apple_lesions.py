@@ -51,7 +51,7 @@ def main(presets: tuple[str, ...] = ("default",)) -> None:
             model, report = train(
                 TrainingSet(DEFECT, cases, sides, SETTINGS), "patch_cnn", {"preset": preset}, quietly
             )
-            answers = [_damaged(model.predict(scans[row]).results[0].heat > 0.5) for row in tested]
+            answers = [_damaged(model.predict(scans[row]).results[0].looks[0].classes == 0) for row in tested]
             by_patch.append(balanced_accuracy_score(damaged[tested].ravel(), np.ravel(answers)))
             by_pixel.append(report.metrics.test.pixels.balanced_accuracy)
         print(f"Apple lesions, {preset} patch_cnn, by pixel: {_in_words(by_pixel)}")

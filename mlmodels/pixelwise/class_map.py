@@ -71,7 +71,8 @@ class ClassMap:
         if sound is None:
             return smooth
         damage = np.isin(smooth.classes, np.flatnonzero(~harmless))
-        count, spots = cv2.connectedComponents(damage.astype(np.uint8))
+        count, numbered = cv2.connectedComponents(damage.astype(np.uint8))
+        spots = np.asarray(numbered, np.int32)
         # A spot counts by what was seen of it, and not by what was filled in around it.
         seen = np.bincount(spots[damage & trusted], minlength=count)
         specks = damage & (seen < max(_SMALLEST_SPECK, (_SPECK * size) ** 2))[spots]

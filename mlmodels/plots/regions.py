@@ -80,7 +80,7 @@ def plots(report: Report) -> Iterator[Plot]:
 def _tiles(rows: list[list[Tile]]) -> Spec:
     step = WIDTH / max(map(len, rows))
     side = min(step - _GAP, _TALLEST)
-    places = [
+    places: list[Spec] = [
         {"x": (column + 0.5) * step, "top": row * (side + _LABEL + _GAP), **tile}
         for row, tiles in enumerate(rows)
         for column, tile in enumerate(tiles)
