@@ -31,7 +31,7 @@ set_password = auth.PasswordResetConfirmView.as_view(
 )
 
 
-class _ChangePassword(SuccessMessageMixin, auth.PasswordChangeView):  # type: ignore[type-arg]
+class _ChangePassword(SuccessMessageMixin, auth.PasswordChangeView):
     template_name = "accounts/set_password.html"
     success_url = reverse_lazy("account")
     success_message = "Your password is changed."

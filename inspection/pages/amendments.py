@@ -1,5 +1,7 @@
 """Correcting one answer of a prediction."""
 
+from typing import Any
+
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -39,7 +41,7 @@ def correct(request: HttpRequest, pk: int, position: int) -> HttpResponse:
     form.fields["code"].widget.attrs["placeholder"] = result.get("sample") or "Optional"
     if form.is_valid():
         with refusal_shown(request, form):
-            given = form.cleaned_data | {
+            given: dict[str, Any] = form.cleaned_data | {
                 "dataset": dataset_for(user, form.cleaned_data["dataset"], Role.EDITOR)
             }
             made = amend(prediction=prediction, position=position, user=user, **given)

@@ -35,7 +35,7 @@ def overview(request: HttpRequest, name: str) -> HttpResponse:
     shown = chosen_attribute(request, dataset, attributes)
     preprocessing = asked if (asked := request.GET.get("after")) in PREPROCESSING else "snv"
     counts = remembered(dataset.pk, "counts", lambda: counts_of(dataset))
-    balance = shown and remembered(dataset.pk, ("balance", shown.pk), lambda: balance_of(shown))
+    balance = remembered(dataset.pk, ("balance", shown.pk), lambda: balance_of(shown)) if shown else None
     question = ("plots", [one.pk for one in attributes], shown and shown.pk, preprocessing)
     plots = remembered(dataset.pk, question, lambda: plots_of(dataset, attributes, shown, preprocessing))
     models = Model.objects.filter(name__dataset=dataset).select_related("name", "job")

@@ -57,5 +57,5 @@ def label_fruit(
         view = seen.view if narrowly or (like and like.view) else ""
         timepoint = seen.timepoint if narrowly or (like and like.timepoint) else ""
         places.add((seen.sample.code, view, timepoint))
-    entries = [Entry(code, attribute.name, [value], *place) for code, *place in sorted(places)]
+    entries = [Entry(code, attribute.name, [value], view, when) for code, view, when in sorted(places)]
     return len(set_labels(dataset=attribute.dataset, entries=entries, user=user))

@@ -35,7 +35,7 @@ def run_model(*, model: Model, dataset: Dataset, user: User) -> Run:
 
 
 def _answers(run: Run) -> QuerySet[RunAnswer]:
-    if run.job.status != Status.DONE:
+    if run.job.status != Status.DONE or run.writer is None:
         raise Conflict("run_not_done", f"Run {run.pk} is {run.job.status}, so it has no table.")
     own = run.answers.filter(writer=run.writer, sample__deletion=None, scan__deletion=None)
     return own.order_by("pk")

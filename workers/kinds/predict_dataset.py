@@ -49,7 +49,7 @@ def run(job: RunningJob) -> None:
         row.save(update_fields=["writer", "warnings"])
 
 
-def _sides(row: Run) -> dict[int | None, str]:
+def _sides(row: Run) -> dict[int, str]:
     """By sample. A corrected model has also learned from its original's fruit."""
     sets = [model.training_set_id for model in (row.model, row.model.corrects) if model]
     samples = TrainingCase.objects.filter(training_set__in=sets).values_list("observation__sample", flat=True)
@@ -93,8 +93,8 @@ def _stored(model: Model, scan: Scan, fruit: Sequence[Observation]) -> Predictio
 
 
 @transaction.atomic
-def _write(row: Run, writer: object, answered: _Answered, sides: dict[int | None, str]) -> int:
-    named = Sample.everything.filter(pk__in={seen.sample_id for seen, _ in answered})
+def _write(row: Run, writer: object, answered: _Answered, sides: dict[int, str]) -> int:
+    named = Sample.everything.filter(pk__in={seen.sample_id for seen, _ in answered if seen.sample_id})
     unmerged = set(named.values_list("pk", flat=True))
     RunAnswer.objects.bulk_create(
         RunAnswer(
