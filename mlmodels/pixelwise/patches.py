@@ -54,7 +54,7 @@ def lone_patches(sheets: Iterable[Sheet], network: nn.Module, patch: int, harmle
         patches = shelf.stack(rows)
         for one in patches if random else ():
             assert random
-            one[...] = np.rot90(one[..., :: random.choice([-1, 1])], random.integers(4), (1, 2)).copy()
+            one[...] = np.rot90(one[..., :: random.choice([-1, 1])], int(random.integers(4)), (1, 2)).copy()
         return network(torch.from_numpy(patches).to(wanted)).flatten(1), wanted[rows]
 
     return Examples(wanted, np.array(samples), score)

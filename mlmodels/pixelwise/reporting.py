@@ -94,12 +94,13 @@ def _by_class(spectra: NDArray[np.float32], names: NDArray[np.str_]) -> MeanSpec
 def _telling(inputs: Inputs, report: Report) -> list[Marked]:
     """A fruit of each label in turn, the most marked first, and the one that was missed by most."""
     errors = {case.key: case.error for case in report.cases if case.value != case.label}
+    cases = [inputs.cases[owner] for owner in inputs.owners.tolist()]
     ranked = sorted(range(len(inputs.items)), key=lambda row: -len(set(inputs.items[row].drawn.names)))
-    labels = [inputs.cases[inputs.owners[row]].label for row in ranked]
+    labels = [cases[row].label for row in ranked]
     ranked = [
         ranked[place] for place in sorted(range(len(labels)), key=lambda at: labels[:at].count(labels[at]))
     ]
-    missed = max(ranked, key=lambda row: errors.get(inputs.cases[inputs.owners[row]].key, 0))
+    missed = max(ranked, key=lambda row: errors.get(cases[row].key, 0))
     return list(inputs.items[list(dict.fromkeys([*ranked[: _MAPS - 1], missed, *ranked]))])
 
 
@@ -113,7 +114,7 @@ def _class_map(model: "PixelsModel", fruit: Marked) -> list[Tile]:
     for name, region in fruit.regions().items():
         marked[region] = colours[manifest.classes.index(name)] if name in manifest.classes else 0
     mapped = np.where(surface.mask[..., None], colours[found.classes], 255).astype(np.uint8)
-    answer = manifest.classes[model.judge(found.shares).argmax()]
+    answer = manifest.classes[int(model.judge(found.shares).argmax())]
     return [tile(fruit.sample, picture), tile("marked", marked), tile(f"found: {answer}", mapped)]
 
 
