@@ -32,7 +32,9 @@ class Transformer(MappedNetwork):
         self.peaks = options.pooling == "mean_and_peak"
         width = options.width
         self.embedding = nn.Linear(self.patch**2 * channels, width)
-        self.positions = nn.Parameter(0.02 * torch.randn(self.grid**2, width))
+        places = torch.empty(self.grid**2, width)
+        # Arithmetic on an empty network's tensors would import torch's compiler, which takes a second.
+        self.positions = nn.Parameter(places if places.is_meta else 0.02 * torch.randn(places.shape))
         self.encoder = nn.Sequential(*(Block(width) for _ in range(options.depth)), nn.LayerNorm(width))
         self.head = nn.Sequential(
             nn.Linear(width * (1 + self.peaks), width), nn.GELU(), nn.Linear(width, outputs)
