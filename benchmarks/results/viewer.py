@@ -79,9 +79,12 @@ def main() -> None:
                 )
             print(f"{interleave.upper()}, for each request:")
             _look(server, browser, f"{server.url}/datasets/belt/scans/{scan['id']}/view/")
-        for one in _web_processes(server)[1:]:
+        peaks: dict[str, float] = {}
+        for one in _web_processes(server):
             peak = (
                 int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{one.pid}/status").read_text())[1]) * 1024 / 1e6
             )
             part = "renderer" if "inspection.renderer" in one.cmdline() else "web process"
+            peaks[part] = max(peak, peaks.get(part, 0))
+        for part, peak in peaks.items():
             judge(f"The {part} peaks at {peak:.0f} MB, mapped files included", "under 200", peak < 200)

@@ -68,12 +68,7 @@ class ScanView:
         return png_of(_shades(self._bands(tile, np.array(bands)), low, high))
 
     def components(self, tile: Tile, numbers: Sequence[int], by_noise: bool, without_shading: bool) -> bytes:
-        _, low, high = self._components(by_noise, without_shading)
-        scores = self._scores(tile, by_noise, without_shading)
-        shades = _shades(scores[..., numbers], low[numbers], high[numbers])
-        if self._on_fruit:
-            shades[~self._fruit_mask(tile)] = _OFF_FRUIT
-        return png_of(shades)
+        return png_of(self._scores(tile, by_noise, without_shading)[..., numbers])
 
     def saturation(self, tile: Tile) -> bytes:
         """Pixels with any band at the sensor's limit."""
@@ -113,10 +108,15 @@ class ScanView:
         low, high = np.quantile(fitted.of(sample.spectra), _COMPONENT_STRETCH, axis=0)
         return fitted, low, high
 
-    def _projected(self, tile: Tile, by_noise: bool, without_shading: bool) -> NDArray[np.float32]:
-        """All components at once, so that stepping through them reads nothing again."""
-        fitted = self._components(by_noise, without_shading)[0]
-        return self._by_blocks(tile, lambda rows, columns: fitted.of(self._correction.read(rows, columns)))
+    def _projected(self, tile: Tile, by_noise: bool, without_shading: bool) -> NDArray[np.uint8]:
+        """The shades of all components at once, so that stepping through them reads nothing again."""
+        fitted, low, high = self._components(by_noise, without_shading)
+        shades = self._by_blocks(
+            tile, lambda rows, columns: _shades(fitted.of(self._correction.read(rows, columns)), low, high)
+        )
+        if self._on_fruit:
+            shades[~self._fruit_mask(tile)] = _OFF_FRUIT
+        return shades
 
     def _fruit_mask(self, tile: Tile) -> NDArray[np.bool_]:
         mask = np.zeros(tile.shape, bool)
@@ -139,10 +139,8 @@ def _slice(run: range) -> slice:
 
 
 def _shades(values: NDArray[np.float32], low: Any, high: Any, gamma: float = 1) -> NDArray[np.uint8]:
-    """Grey for one plane, and colour for three."""
     shares = ((values - low) / np.maximum(high - low, 1e-12)).astype(np.float32).clip(0, 1) ** gamma
-    shades = (255 * shares).round().astype(np.uint8, order="C")
-    return shades[..., 0] if shades.shape[2] == 1 else shades
+    return (255 * shares).round().astype(np.uint8, order="C")
 
 
 def _outline(fruit: Fruit) -> list[list[int]]:

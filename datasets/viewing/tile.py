@@ -53,6 +53,7 @@ class Tile:
 
 
 def png_of(pixels: NDArray[Any]) -> bytes:
+    """Grey for one plane, colour for three, and with transparency for four."""
     buffer = io.BytesIO()
-    Image.fromarray(pixels).save(buffer, "PNG", compress_level=1)
+    Image.fromarray(pixels[..., 0] if pixels.shape[2] == 1 else pixels).save(buffer, "PNG", compress_level=1)
     return buffer.getvalue()

@@ -13,7 +13,7 @@ from inspection.models import Attribute, Region, Scan
 from inspection.services.regions import known_classes, last_edit
 from inspection.services.visibility import attributes_of
 
-# Okabe and Ito's colours, which colour-blind people tell apart. Those that show on red and yellow fruit come first.
+# Okabe and Ito's colours, which colour-blind people tell apart. The first show best on fruit.
 COLOURS = ("#56b4e9", "#009e73", "#cc79a7", "#f0e442", "#0072b2", "#e69f00", "#ffffff", "#d55e00")
 FIRST_ATTRIBUTE = "defect"
 _MOST_CLASSES = 40  # an attribute with more is a batch or a date
