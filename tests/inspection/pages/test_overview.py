@@ -59,7 +59,7 @@ def test_the_components_are_those_of_the_preprocessed_spectra(api):
 def test_a_class_that_came_in_a_batch_of_its_own_is_warned_of(pages, api):
     stock(api, table=spectra_table().replace("sweet,A", "sweet,D").replace("sweet,B", "sweet,D"))
     assert pages.get(OVERVIEW).context["warnings"] == []
-    imported(api, "sample,batch\n" + "".join(f"f{number:02},D\n" for number in range(1, 40, 2)))
+    imported(api, "sample,view,batch\n" + "".join(f"f{number:02},v0,D\n" for number in range(1, 40, 2)))
     [warning] = pages.get(OVERVIEW).context["warnings"]
     assert warning.startswith("taste coincides with batch")
 
