@@ -33,6 +33,7 @@ class Legend:
     ends: tuple[str, str]
     measures: bool = False  # a quantity is coloured everywhere, but evidence only where there is some
     key: tuple[tuple[str, tuple[int, ...]], ...] = ()  # for a class map: each class and its RGBA
+    when_calm: str = "Nothing found"
 
     @classmethod
     def of(cls, manifest: Manifest, kind: str) -> "Legend":
@@ -135,7 +136,7 @@ def _tile(
         if legend.finds_nothing(heat):
             middle = _TITLE + room - 16
             ImageDraw.Draw(tile).rounded_rectangle((84, middle - 12, _CLOSE_UP - 84, middle + 12), 6, _PAPER)
-            _write(tile, (_CLOSE_UP / 2, middle), "Nothing found", 14, "mm", room)
+            _write(tile, (_CLOSE_UP / 2, middle), legend.when_calm, 14, "mm", room)
     if region is not None:
         _outline(tile, corner, size, region)
     _write(tile, (_CLOSE_UP / 2, _TITLE / 2), caption, 16, "mm", room)

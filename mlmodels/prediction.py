@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -102,6 +102,9 @@ class Prediction:
 
     def _draw_views(self, result: Result, save: Save) -> tuple[str, list[Any]]:
         legend, heatmaps, tiles = self._legend(), [], []
+        maps = [look.heat for look in result.looks if "share" in look.details and look.heat is not None]
+        if legend and not all(map(legend.finds_nothing, maps)):  # an outweighed view may show damage
+            legend = replace(legend, when_calm="Counted little")
         mixed = len({look.scan.modality for look in result.looks}) > 1
         for number, look in enumerate(result.looks, 1):
             pictures = HeatPictures(look.scan, legend)

@@ -57,7 +57,10 @@ def predicting_context(request: HttpRequest, model: Model, ref: str) -> dict[str
     """For predictions/drop.html and predictions/script.html. The script's address keeps the asked `ref`."""
     learner = Learner.named(model.method, model.options)
     what, files = "a scan with its references, its folder or a zip", "-F file=@tray.zip"
-    if learner.takes == "views":
+    if len(model.manifest["accepts"].get("modalities", ())) > 1:
+        what = "one fruit's photos and X-rays"
+        files = "-F views=0,60 -F rgb=@0.jpg -F rgb=@60.jpg -F xray=@0.png -F xray=@60.png"
+    elif learner.takes == "views":
         what, files = "one fruit's photos", "-F file=@front.jpg -F file=@back.jpg"
     elif model.manifest["accepts"]["modality"] != "cube":
         what, files = "a photo", "-F file=@photo.jpg"
