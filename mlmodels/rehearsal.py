@@ -15,10 +15,11 @@ def rehearse(model: Model) -> None:
     shape = 0.05 + 0.95 * (np.hypot(*np.indices((_SIDE, _SIDE, 1))[:2] - _SIDE / 2) < _RADIUS)
     with suppress(InputError):  # the scan settings may expect a panel or a tray that this scene lacks
         if accepts.modality == "cube":
-            cube = np.float32(shape * model.domain.centre)
+            cube = np.asarray(shape * model.domain.centre, np.float32)
             prediction = model.predict(cube, wavelengths_nm=accepts.wavelengths_nm)
         else:
             colours = {"rgb": [230, 140, 30], "xray": [200]}
-            pictures = [np.uint8(shape * colours[name]) for name in accepts.modalities or [accepts.modality]]
+            modalities = accepts.modalities or [accepts.modality]
+            pictures = [(shape * colours[name]).astype(np.uint8) for name in modalities]
             prediction = model.predict_views([("0", picture) for picture in pictures])
         prediction.export(lambda name, content: name)

@@ -31,9 +31,9 @@ def finish_model(
             report.warnings += warnings
         else:
             row.manifest["warnings"] = list(map(asdict, warnings))
-        written = report and write_report(report, folder)
+        written = write_report(report, folder) if report else None
         with job.finishing():
-            row.bundle, row.report = store.keep(bundle), written and store.keep(written)
+            row.bundle, row.report = store.keep(bundle), store.keep(written) if written else None
             row.save(update_fields=["bundle", "report", "manifest", "upload"])
             if row.comparison_id is None and row.corrects_id is None:
                 go_live_if_first(row)

@@ -42,7 +42,7 @@ def _checked(model: Model, graph: Graph, cases: Sequence[Case]) -> bytes:
     if manifest.classes:
         spread = 1.0
     elif cases:
-        spread = float(np.std([case.label for case in cases]))
+        spread = float(np.std([float(case.label) for case in cases]))
     else:  # a model's errors and its answers each spread less than its target does
         spread = max((manifest.interval_half_width or 0) / 2, float(trial.expected.std()))
     check(content, graph, trial, spread or 1)

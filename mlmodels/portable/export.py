@@ -30,7 +30,7 @@ class _Corrected(nn.Module):
     def __init__(self, module: nn.Module, correction: Correction | None) -> None:
         super().__init__()
         self.module = module
-        self.line = correction and torch.tensor([correction.slope, correction.bias], dtype=torch.float64)
+        self.line = torch.from_numpy(np.array([correction.slope, correction.bias])) if correction else None
 
     def forward(self, *inputs: Tensor) -> tuple[Tensor, ...]:
         outputs = self.module(*inputs)
