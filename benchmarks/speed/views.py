@@ -25,9 +25,7 @@ def measure() -> list[Timing]:
         training_set = TrainingSet(
             INFESTATION, cases, dict.fromkeys((case.sample for case in cases), "train")
         )
-        train(
-            TrainingSet(INFESTATION, cases[:6], training_set.sides), "cnn_lstm", {"side": 32}, quietly
-        )  # imports
+        train(training_set, "cnn_lstm", {"side": 32, "epochs": 1}, quietly)  # imports, and downloads
         model, report = train(training_set, "cnn_lstm", {}, quietly)
         work = f"Train cnn_lstm on {len(cases)} fruit, against fine-tuning"
         return [
