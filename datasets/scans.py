@@ -81,7 +81,7 @@ class Scan:
         box = box or Box(0, 0, self.height, self.width)
         part = Image.fromarray(self.preview(max(self.height, self.width))[box.rows, box.columns])
         part.thumbnail((longest or part.width, longest or part.height))
-        return np.divide(part, 255, dtype=np.float32)
+        return np.asarray(part, np.float32) / np.float32(255)
 
     def _usable(self, fruit: Fruit) -> UsablePixels:
         """Remembered, since a prediction first checks each fruit and then crops it."""

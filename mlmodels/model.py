@@ -304,7 +304,9 @@ class Model(ABC):
         outputs, details = np.array([look.output for look in looks]), self.details(looks)
         if effects:
             sound = self.manifest.sound_index
-            deciding = np.mean(effects, 0) if sound is None else effects[defect_lead(outputs, sound).argmax()]
+            deciding = (
+                np.mean(effects, 0) if sound is None else effects[int(defect_lead(outputs, sound).argmax())]
+            )
             details["wavelengths"] = deciding_bands(deciding, self.manifest.accepts.wavelengths_nm)
         answer = self.answer(outputs, self.domain.holds(spectra))
         return Result(**dict(answer), position=position, looks=looks, details=details)

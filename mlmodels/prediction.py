@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from datasets.fruit import Fruit
+from datasets.modality import MODALITY_NAMES
 from datasets.problems import Check
 from datasets.scans import Scan
 from mlmodels.heat_pictures import HeatPictures, Legend, contact_sheet
@@ -101,14 +102,15 @@ class Prediction:
         return save("overlay.png", pictures.overlay()), heatmaps
 
     def _draw_views(self, result: Result, save: Save) -> tuple[str, list[Any]]:
-        legend, heatmaps, tiles = self._legend(), [], []
+        legend, heatmaps = self._legend(), []
+        tiles: list[tuple[str, Any]] = []
         maps = [look.heat for look in result.looks if "share" in look.details and look.heat is not None]
         if legend and not all(map(legend.finds_nothing, maps)):  # an outweighed view may show damage
             legend = replace(legend, when_calm="Counted little")
         mixed = len({look.scan.modality for look in result.looks}) > 1
         for number, look in enumerate(result.looks, 1):
             pictures = HeatPictures(look.scan, legend)
-            caption = " · ".join(filter(None, [look.view or f"view {number}", mixed and look.scan.modality]))
+            caption = (look.view or f"view {number}") + f" · {MODALITY_NAMES[look.scan.modality]}" * mixed
             heatmaps += self._heatmap(look, pictures, f"view-{number}", caption, save)
             tiles.append((look.scan.modality, pictures.tile(look.fruit, caption, look.drawn)))
         return save("overlay.png", contact_sheet(tiles, self._caption(result), legend)), heatmaps

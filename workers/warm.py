@@ -41,7 +41,8 @@ _cache = Cache()
 _known_live: set[str] = set()
 
 
-def loaded(bundle_sha256: str) -> Model:
+def loaded(bundle_sha256: str | None) -> Model:
+    assert bundle_sha256, "only a finished model is asked"
     return _cache.get(store.path_of(bundle_sha256))
 
 

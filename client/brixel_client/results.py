@@ -46,8 +46,8 @@ def rows_of(table: bytes) -> list[Row]:
 def csv_text(rows: Sequence[Mapping[str, object]]) -> str:
     text, columns = io.StringIO(), list(dict.fromkeys(name for row in rows for name in row))
     writer = csv.writer(text, lineterminator="\n")
-    for cells in [columns, *([row.get(name) for name in columns] for row in rows)]:
-        writer.writerow(map(_never_a_formula, cells))
+    writer.writerow(map(_never_a_formula, columns))
+    writer.writerows([_never_a_formula(row.get(name)) for name in columns] for row in rows)
     return text.getvalue()
 
 

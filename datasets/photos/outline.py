@@ -49,9 +49,8 @@ def lone_fruit(scan: Scan) -> Fruit:
 
 
 def _lab(rgb: NDArray[Any]) -> NDArray[np.float32]:
-    return (cv2.cvtColor(rgb, cv2.COLOR_RGB2Lab) - np.array([0, 128, 128], np.float32)) * np.array(
-        [100 / 255, 1, 1], np.float32
-    )
+    lab = cv2.cvtColor(rgb, cv2.COLOR_RGB2Lab).astype(np.float32)
+    return (lab - np.array([0, 128, 128], np.float32)) * np.array([100 / 255, 1, 1], np.float32)
 
 
 def _candidates(shown: NDArray[np.uint8], lab: NDArray[np.float32]) -> Iterator[Mask]:

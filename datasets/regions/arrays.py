@@ -31,7 +31,7 @@ def read_mat(file: NamedFile, height: int, width: int, expected: Sequence[Colour
     planes = {name: shape for name, shape in shapes.items() if shape[2:] in ((), (1,), (3,))}
     fitting = [name for name, shape in planes.items() if shape[:2] == (height, width)]
     if len(planes) == 1:
-        require_size(file.name, *planes.values(), height, width)
+        require_size(file.name, next(iter(planes.values())), height, width)
     if len(fitting) != 1:
         held = ", ".join(f"{name} {' × '.join(map(str, shape))}" for name, shape in list(shapes.items())[:8])
         raise InputError(

@@ -38,7 +38,7 @@ def marks_on(observations: QuerySet[Observation], target: Attribute) -> dict[int
 
 
 def _pairs(observations: QuerySet[Observation], target: Attribute) -> Iterator[tuple[int, Fruit, Region]]:
-    by_scan = defaultdict(list)
+    by_scan: dict[int | None, list[Region]] = defaultdict(list)
     for region in target.regions.current():
         by_scan[region.scan_id].append(region)
     if not by_scan:

@@ -107,8 +107,10 @@ def _labelled_by_view(
     it is taken so where the views of nearly every fruit agree."""
     narrowed = Label.objects.filter(attribute=attribute).current().exclude(view="").values("sample")
     seen = defaultdict(set)
-    for pk, *place in observations.filter(sample__in=narrowed).values_list("pk", "sample", "timepoint"):
-        seen[tuple(place)].add(labels.get(pk))
+    for pk, sample, timepoint in observations.filter(sample__in=narrowed).values_list(
+        "pk", "sample", "timepoint"
+    ):
+        seen[sample, timepoint].add(labels.get(pk))
     differing = {sample for (sample, _), values in seen.items() if len(values - {None}) > 1}
     samples = {sample for sample, _ in seen}
     return samples if len(differing) > _MOST_SLIPS * len(samples) else differing

@@ -41,7 +41,6 @@ def _answer(row: Prediction, pictures: zipfile.ZipFile, table_options: dict[str,
         pictures.writestr(name, content)
         return name
 
-    assert row.model.bundle_id is not None
     model, explain = loaded(row.model.bundle_id), row.explain or None
     files = files_of(row.files) if row.files else {}
     codes: Sequence[str | None] | None = None
