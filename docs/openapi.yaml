@@ -5,6 +5,187 @@ info:
   description: 'Send `Authorization: Bearer TOKEN`. Every error is JSON with a `code`
     and a `detail`.'
 paths:
+  /api/v1/bin/:
+    get:
+      operationId: bin_list
+      description: What was deleted in the datasets that you edit or own, newest first.
+      parameters:
+      - name: page
+        required: false
+        in: query
+        description: A page number within the paginated result set.
+        schema:
+          type: integer
+      - name: page_size
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      tags:
+      - bin
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedBinEntryList'
+          description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        default:
+          $ref: '#/components/responses/Error'
+  /api/v1/bin/{id}/:
+    get:
+      operationId: bin_retrieve
+      description: '`serializer_class` renders the answer. A view parses, calls one
+        service and renders.'
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - bin
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/BinEntry'
+          description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        default:
+          $ref: '#/components/responses/Error'
+    delete:
+      operationId: bin_destroy
+      description: For good. Refused while a model needs it.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - bin
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '204':
+          description: No response body
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        default:
+          $ref: '#/components/responses/Error'
+  /api/v1/bin/{id}/restore/:
+    post:
+      operationId: bin_restore_create
+      description: The notes say what came back under another name.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      - $ref: '#/components/parameters/Idempotency-Key'
+      tags:
+      - bin
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Notes'
+          description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        default:
+          $ref: '#/components/responses/Error'
+  /api/v1/bin/empty/:
+    post:
+      operationId: bin_empty_create
+      description: Empties the bin of the datasets that you own. The notes say what
+        had to stay.
+      tags:
+      - bin
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Notes'
+          description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        default:
+          $ref: '#/components/responses/Error'
+      parameters:
+      - $ref: '#/components/parameters/Idempotency-Key'
   /api/v1/comparisons/:
     get:
       operationId: comparisons_list
@@ -39,6 +220,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/PaginatedComparisonList'
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
         default:
           $ref: '#/components/responses/Error'
     post:
@@ -72,6 +265,22 @@ paths:
               schema:
                 $ref: '#/components/schemas/WholeComparison'
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/DiskFull'
         default:
           $ref: '#/components/responses/Error'
       parameters:
@@ -100,12 +309,24 @@ paths:
               schema:
                 $ref: '#/components/schemas/WholeComparison'
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
         default:
           $ref: '#/components/responses/Error'
   /api/v1/comparisons/{id}/report/{file_name}:
     get:
       operationId: comparisons_report_retrieve
-      description: The plot as SVG, or the ranking as XLSX or CSV.
+      description: A plot as SVG, or a table as XLSX or CSV.
       parameters:
       - in: path
         name: file_name
@@ -130,6 +351,55 @@ paths:
                 type: string
                 format: binary
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        default:
+          $ref: '#/components/responses/Error'
+  /api/v1/corrections/{id}/:
+    get:
+      operationId: corrections_retrieve
+      description: '`serializer_class` renders the answer. A view parses, calls one
+        service and renders.'
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - corrections
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Amendment'
+          description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
         default:
           $ref: '#/components/responses/Error'
   /api/v1/datasets/:
@@ -162,6 +432,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/PaginatedDatasetList'
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
         default:
           $ref: '#/components/responses/Error'
     post:
@@ -189,6 +471,22 @@ paths:
               schema:
                 $ref: '#/components/schemas/Dataset'
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/DiskFull'
         default:
           $ref: '#/components/responses/Error'
       parameters:
@@ -216,6 +514,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Dataset'
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
         default:
           $ref: '#/components/responses/Error'
     patch:
@@ -247,6 +557,53 @@ paths:
               schema:
                 $ref: '#/components/schemas/Dataset'
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/DiskFull'
+        default:
+          $ref: '#/components/responses/Error'
+    delete:
+      operationId: datasets_destroy
+      description: Moves it to the bin, with its models. Its name is free again.
+      parameters:
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      tags:
+      - datasets
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '204':
+          description: No response body
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
         default:
           $ref: '#/components/responses/Error'
   /api/v1/datasets/{name}/archive/:
@@ -273,6 +630,18 @@ paths:
                 type: string
                 format: binary
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
         default:
           $ref: '#/components/responses/Error'
   /api/v1/datasets/{name}/attributes/:
@@ -310,6 +679,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/PaginatedAttributeList'
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
         default:
           $ref: '#/components/responses/Error'
     post:
@@ -344,6 +725,22 @@ paths:
               schema:
                 $ref: '#/components/schemas/Attribute'
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/DiskFull'
         default:
           $ref: '#/components/responses/Error'
   /api/v1/datasets/{name}/attributes/{id}/:
@@ -374,6 +771,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Attribute'
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
         default:
           $ref: '#/components/responses/Error'
     patch:
@@ -411,6 +820,124 @@ paths:
               schema:
                 $ref: '#/components/schemas/Attribute'
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/DiskFull'
+        default:
+          $ref: '#/components/responses/Error'
+  /api/v1/datasets/{name}/batches/:
+    post:
+      operationId: datasets_batches_create
+      description: Every scan in a zip, or among the files. One that is refused stops
+        no other.
+      parameters:
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      - $ref: '#/components/parameters/Idempotency-Key'
+      - $ref: '#/components/parameters/Prefer'
+      tags:
+      - datasets
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewBatchRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/NewBatchRequest'
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Batch'
+          description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/DiskFull'
+        default:
+          $ref: '#/components/responses/Error'
+  /api/v1/datasets/{name}/captures/:
+    post:
+      operationId: datasets_captures_create
+      description: Sorts file names into captures, each for one `POST scans/`. It
+        stores nothing.
+      parameters:
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      - $ref: '#/components/parameters/Idempotency-Key'
+      tags:
+      - datasets
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/FileNamesRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/FileNamesRequest'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/CapturePlan'
+          description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/DiskFull'
         default:
           $ref: '#/components/responses/Error'
   /api/v1/datasets/{name}/imports/:
@@ -448,6 +975,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/PaginatedImportList'
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
         default:
           $ref: '#/components/responses/Error'
   /api/v1/datasets/{name}/imports/{id}/:
@@ -478,6 +1017,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Import'
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
         default:
           $ref: '#/components/responses/Error'
   /api/v1/datasets/{name}/imports/{id}/undo/:
@@ -509,6 +1060,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Import'
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
         default:
           $ref: '#/components/responses/Error'
   /api/v1/datasets/{name}/labels/:
@@ -595,7 +1158,27 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/PaginatedLabelList'
+            text/csv:
+              schema:
+                type: string
+                format: binary
+            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
+              schema:
+                type: string
+                format: binary
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
         default:
           $ref: '#/components/responses/Error'
     post:
@@ -636,6 +1219,22 @@ paths:
               schema:
                 $ref: '#/components/schemas/Import'
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/DiskFull'
         default:
           $ref: '#/components/responses/Error'
   /api/v1/datasets/{name}/labels/template/:
@@ -691,11 +1290,27 @@ paths:
       responses:
         '200':
           content:
-            application/octet-stream:
+            text/csv:
+              schema:
+                type: string
+                format: binary
+            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
               schema:
                 type: string
                 format: binary
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
         default:
           $ref: '#/components/responses/Error'
   /api/v1/datasets/{name}/lookalikes/:
@@ -720,6 +1335,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Lookalikes'
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
         default:
           $ref: '#/components/responses/Error'
     post:
@@ -754,6 +1381,22 @@ paths:
               schema:
                 $ref: '#/components/schemas/Lookalikes'
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/DiskFull'
         default:
           $ref: '#/components/responses/Error'
   /api/v1/datasets/{name}/members/:
@@ -791,6 +1434,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/PaginatedMemberList'
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
         default:
           $ref: '#/components/responses/Error'
     post:
@@ -824,6 +1479,22 @@ paths:
               schema:
                 $ref: '#/components/schemas/Member'
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/DiskFull'
         default:
           $ref: '#/components/responses/Error'
   /api/v1/datasets/{name}/members/{username}/:
@@ -850,6 +1521,75 @@ paths:
       responses:
         '204':
           description: No response body
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        default:
+          $ref: '#/components/responses/Error'
+  /api/v1/datasets/{name}/models/:
+    post:
+      operationId: datasets_models_create
+      description: Adds another server's model as its name's next version. Waits 60
+        s unless told otherwise.
+      parameters:
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      - $ref: '#/components/parameters/Idempotency-Key'
+      - $ref: '#/components/parameters/Prefer'
+      tags:
+      - datasets
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/UploadedModelRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/UploadedModelRequest'
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/WholeModel'
+          description: ''
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/WholeModel'
+          description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/DiskFull'
         default:
           $ref: '#/components/responses/Error'
   /api/v1/datasets/{name}/observations/:
@@ -918,7 +1658,27 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/PaginatedObservationList'
+            text/csv:
+              schema:
+                type: string
+                format: binary
+            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
+              schema:
+                type: string
+                format: binary
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
         default:
           $ref: '#/components/responses/Error'
   /api/v1/datasets/{name}/observations/{id}/:
@@ -949,6 +1709,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Observation'
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
         default:
           $ref: '#/components/responses/Error'
     patch:
@@ -985,6 +1757,22 @@ paths:
               schema:
                 $ref: '#/components/schemas/Observation'
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/DiskFull'
         default:
           $ref: '#/components/responses/Error'
     delete:
@@ -1010,6 +1798,18 @@ paths:
       responses:
         '204':
           description: No response body
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
         default:
           $ref: '#/components/responses/Error'
   /api/v1/datasets/{name}/observations/{id}/crop/:
@@ -1041,6 +1841,18 @@ paths:
                 type: string
                 format: binary
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
         default:
           $ref: '#/components/responses/Error'
   /api/v1/datasets/{name}/observations/{id}/exclusion/:
@@ -1080,6 +1892,22 @@ paths:
               schema:
                 $ref: '#/components/schemas/Exclusion'
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/DiskFull'
         default:
           $ref: '#/components/responses/Error'
   /api/v1/datasets/{name}/observations/{id}/mask/:
@@ -1111,6 +1939,18 @@ paths:
                 type: string
                 format: binary
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
         default:
           $ref: '#/components/responses/Error'
   /api/v1/datasets/{name}/references/:
@@ -1148,6 +1988,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/PaginatedReferencesList'
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
         default:
           $ref: '#/components/responses/Error'
     post:
@@ -1180,6 +2032,133 @@ paths:
               schema:
                 $ref: '#/components/schemas/References'
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/DiskFull'
+        default:
+          $ref: '#/components/responses/Error'
+  /api/v1/datasets/{name}/regions/:
+    get:
+      operationId: datasets_regions_list
+      description: '`serializer_class` renders the answer. A view parses, calls one
+        service and renders.'
+      parameters:
+      - in: query
+        name: attribute
+        schema:
+          type: string
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      - name: page
+        required: false
+        in: query
+        description: A page number within the paginated result set.
+        schema:
+          type: integer
+      - name: page_size
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      - in: query
+        name: scan
+        schema:
+          type: integer
+      - in: query
+        name: value
+        schema:
+          type: string
+      tags:
+      - datasets
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedRegionList'
+          description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        default:
+          $ref: '#/components/responses/Error'
+    post:
+      operationId: datasets_regions_create
+      description: Many masks, or a zip of them. Each goes to the scan that it is
+        named after.
+      parameters:
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      - $ref: '#/components/parameters/Idempotency-Key'
+      tags:
+      - datasets
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/RegionFilesRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/RegionFilesRequest'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Outcomes'
+          description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/DiskFull'
         default:
           $ref: '#/components/responses/Error'
   /api/v1/datasets/{name}/samples/:
@@ -1250,7 +2229,27 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/PaginatedSampleList'
+            text/csv:
+              schema:
+                type: string
+                format: binary
+            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
+              schema:
+                type: string
+                format: binary
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
         default:
           $ref: '#/components/responses/Error'
   /api/v1/datasets/{name}/samples/{id}/:
@@ -1281,6 +2280,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Sample'
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
         default:
           $ref: '#/components/responses/Error'
     patch:
@@ -1318,6 +2329,59 @@ paths:
               schema:
                 $ref: '#/components/schemas/Sample'
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/DiskFull'
+        default:
+          $ref: '#/components/responses/Error'
+    delete:
+      operationId: datasets_samples_destroy
+      description: Moves it to the bin, with its labels, its spectra and the scans
+        that show nothing else.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      tags:
+      - datasets
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '204':
+          description: No response body
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
         default:
           $ref: '#/components/responses/Error'
   /api/v1/datasets/{name}/samples/{id}/history/:
@@ -1359,6 +2423,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/PaginatedChangeList'
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
         default:
           $ref: '#/components/responses/Error'
   /api/v1/datasets/{name}/samples/{id}/merge/:
@@ -1399,6 +2475,22 @@ paths:
               schema:
                 $ref: '#/components/schemas/Sample'
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/DiskFull'
         default:
           $ref: '#/components/responses/Error'
   /api/v1/datasets/{name}/scans/:
@@ -1484,7 +2576,27 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/PaginatedScanList'
+            text/csv:
+              schema:
+                type: string
+                format: binary
+            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
+              schema:
+                type: string
+                format: binary
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
         default:
           $ref: '#/components/responses/Error'
     post:
@@ -1530,6 +2642,22 @@ paths:
               schema:
                 $ref: '#/components/schemas/Scan'
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/DiskFull'
         default:
           $ref: '#/components/responses/Error'
   /api/v1/datasets/{name}/scans/{id}/:
@@ -1560,12 +2688,24 @@ paths:
               schema:
                 $ref: '#/components/schemas/Scan'
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
         default:
           $ref: '#/components/responses/Error'
     patch:
       operationId: datasets_scans_partial_update
-      description: Attaches references, or corrects the codes, view, timepoint or
-        attributes.
+      description: Attaches references, or corrects the codes, modality, view, timepoint
+        or attributes.
       parameters:
       - in: path
         name: id
@@ -1604,11 +2744,27 @@ paths:
               schema:
                 $ref: '#/components/schemas/Scan'
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/DiskFull'
         default:
           $ref: '#/components/responses/Error'
     delete:
       operationId: datasets_scans_destroy
-      description: Refused once a model was made from the scan.
+      description: Moves it to the bin. Models that were made from it do not change.
       parameters:
       - in: path
         name: id
@@ -1628,6 +2784,18 @@ paths:
       responses:
         '204':
           description: No response body
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
         default:
           $ref: '#/components/responses/Error'
   /api/v1/datasets/{name}/scans/{id}/download/:
@@ -1658,6 +2826,18 @@ paths:
                 type: string
                 format: binary
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
         default:
           $ref: '#/components/responses/Error'
   /api/v1/datasets/{name}/scans/{id}/observations/:
@@ -1704,6 +2884,22 @@ paths:
               schema:
                 $ref: '#/components/schemas/Scan'
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/DiskFull'
         default:
           $ref: '#/components/responses/Error'
   /api/v1/datasets/{name}/scans/{id}/overlay/:
@@ -1735,6 +2931,18 @@ paths:
                 type: string
                 format: binary
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
         default:
           $ref: '#/components/responses/Error'
   /api/v1/datasets/{name}/scans/{id}/preview/:
@@ -1766,6 +2974,362 @@ paths:
                 type: string
                 format: binary
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        default:
+          $ref: '#/components/responses/Error'
+  /api/v1/datasets/{name}/scans/{id}/regions/:
+    get:
+      operationId: datasets_scans_regions_list
+      description: '`serializer_class` renders the answer. A view parses, calls one
+        service and renders.'
+      parameters:
+      - in: query
+        name: attribute
+        schema:
+          type: string
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      - name: page
+        required: false
+        in: query
+        description: A page number within the paginated result set.
+        schema:
+          type: integer
+      - name: page_size
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      - in: query
+        name: scan
+        schema:
+          type: integer
+      - in: query
+        name: value
+        schema:
+          type: string
+      tags:
+      - datasets
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedRegionList'
+          description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        default:
+          $ref: '#/components/responses/Error'
+    post:
+      operationId: datasets_scans_regions_create
+      description: A mask or ENVI region export, or polygons. They cover what the
+        attribute had in their place.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      - $ref: '#/components/parameters/Idempotency-Key'
+      tags:
+      - datasets
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewRegionsRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/NewRegionsRequest'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Edit'
+          description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/DiskFull'
+        default:
+          $ref: '#/components/responses/Error'
+    delete:
+      operationId: datasets_scans_regions_destroy
+      description: Retires all of the scan's regions, or those of `?attribute=` and
+        `?value=`.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      tags:
+      - datasets
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '204':
+          description: No response body
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        default:
+          $ref: '#/components/responses/Error'
+  /api/v1/datasets/{name}/scans/{id}/regions/{region}/:
+    get:
+      operationId: datasets_scans_regions_retrieve
+      description: '`serializer_class` renders the answer. A view parses, calls one
+        service and renders.'
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      - in: path
+        name: region
+        schema:
+          type: integer
+        required: true
+      tags:
+      - datasets
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Region'
+          description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        default:
+          $ref: '#/components/responses/Error'
+    delete:
+      operationId: datasets_scans_region_destroy
+      description: Retires it. Models keep what they were trained on.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      - in: path
+        name: region
+        schema:
+          type: integer
+        required: true
+      tags:
+      - datasets
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '204':
+          description: No response body
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        default:
+          $ref: '#/components/responses/Error'
+  /api/v1/datasets/{name}/scans/{id}/regions/{region}/mask/:
+    get:
+      operationId: datasets_scans_regions_mask_retrieve
+      description: '`serializer_class` renders the answer. A view parses, calls one
+        service and renders.'
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      - in: path
+        name: region
+        schema:
+          type: integer
+        required: true
+      tags:
+      - datasets
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            image/png:
+              schema:
+                type: string
+                format: binary
+          description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        default:
+          $ref: '#/components/responses/Error'
+  /api/v1/datasets/{name}/scans/{id}/regions/undo/:
+    post:
+      operationId: datasets_scans_regions_undo_create
+      description: Takes back the last change to the scan's regions.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      - $ref: '#/components/parameters/Idempotency-Key'
+      tags:
+      - datasets
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/UndoRequestRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/UndoRequestRequest'
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '204':
+          description: No response body
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/DiskFull'
         default:
           $ref: '#/components/responses/Error'
   /api/v1/datasets/{name}/scans/{id}/segment/:
@@ -1804,6 +3368,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Scan'
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
         default:
           $ref: '#/components/responses/Error'
   /api/v1/datasets/{name}/spectra/:
@@ -1894,7 +3470,27 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/PaginatedSpectrumList'
+            text/csv:
+              schema:
+                type: string
+                format: binary
+            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
+              schema:
+                type: string
+                format: binary
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
         default:
           $ref: '#/components/responses/Error'
     post:
@@ -1935,6 +3531,22 @@ paths:
               schema:
                 $ref: '#/components/schemas/Import'
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/DiskFull'
         default:
           $ref: '#/components/responses/Error'
   /api/v1/datasets/{name}/splits/:
@@ -1972,6 +3584,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/PaginatedSplitList'
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
         default:
           $ref: '#/components/responses/Error'
     post:
@@ -2006,6 +3630,22 @@ paths:
               schema:
                 $ref: '#/components/schemas/Split'
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/DiskFull'
         default:
           $ref: '#/components/responses/Error'
   /api/v1/datasets/{name}/splits/{split}/:
@@ -2036,6 +3676,77 @@ paths:
               schema:
                 $ref: '#/components/schemas/Sides'
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        default:
+          $ref: '#/components/responses/Error'
+  /api/v1/datasets/{name}/views/:
+    get:
+      operationId: datasets_views_list
+      description: Each sample's scans by timepoint, modality and view, with those
+        that others have and it lacks.
+      parameters:
+      - in: query
+        name: incomplete
+        schema:
+          type: boolean
+          default: false
+        description: Only samples that lack a view.
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      - in: query
+        name: page
+        schema:
+          type: string
+          minLength: 1
+      - in: query
+        name: page_size
+        schema:
+          type: string
+          minLength: 1
+      - in: query
+        name: search
+        schema:
+          type: string
+          default: ''
+        description: Part of a sample's code.
+      tags:
+      - datasets
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedGridSampleList'
+          description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
         default:
           $ref: '#/components/responses/Error'
   /api/v1/evaluations/{id}/:
@@ -2061,6 +3772,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Evaluation'
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
         default:
           $ref: '#/components/responses/Error'
   /api/v1/evaluations/{id}/report/:
@@ -2086,12 +3809,24 @@ paths:
               schema:
                 $ref: '#/components/schemas/Report'
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
         default:
           $ref: '#/components/responses/Error'
   /api/v1/evaluations/{id}/report/{file_name}:
     get:
       operationId: evaluations_report_file
-      description: A plot as SVG, or a table as XLSX or CSV.
+      description: A plot as SVG, a picture as PNG, or a table as XLSX or CSV.
       parameters:
       - in: path
         name: file_name
@@ -2116,6 +3851,18 @@ paths:
                 type: string
                 format: binary
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
         default:
           $ref: '#/components/responses/Error'
   /api/v1/jobs/{id}/:
@@ -2141,6 +3888,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Job'
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
         default:
           $ref: '#/components/responses/Error'
   /api/v1/jobs/{id}/cancel/:
@@ -2166,6 +3925,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Job'
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
         default:
           $ref: '#/components/responses/Error'
   /api/v1/methods/:
@@ -2198,6 +3969,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/PaginatedMethodList'
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
         default:
           $ref: '#/components/responses/Error'
   /api/v1/models/:
@@ -2259,6 +4042,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/PaginatedModelList'
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
         default:
           $ref: '#/components/responses/Error'
     post:
@@ -2292,6 +4087,22 @@ paths:
               schema:
                 $ref: '#/components/schemas/WholeModel'
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/DiskFull'
         default:
           $ref: '#/components/responses/Error'
       parameters:
@@ -2319,6 +4130,101 @@ paths:
               schema:
                 $ref: '#/components/schemas/WholeModel'
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        default:
+          $ref: '#/components/responses/Error'
+    delete:
+      operationId: models_destroy
+      description: Moves `name@3`, or every version of `name`, to the bin. The live
+        one goes only with the rest.
+      parameters:
+      - in: path
+        name: ref
+        schema:
+          type: string
+        required: true
+      tags:
+      - models
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '204':
+          description: No response body
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        default:
+          $ref: '#/components/responses/Error'
+  /api/v1/models/{ref}/captures/:
+    post:
+      operationId: models_captures_create
+      description: Sorts file names into captures, each for one `POST predictions/`.
+        It stores nothing.
+      parameters:
+      - in: path
+        name: ref
+        schema:
+          type: string
+        required: true
+      - $ref: '#/components/parameters/Idempotency-Key'
+      tags:
+      - models
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/FileNamesRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/FileNamesRequest'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/CapturePlan'
+          description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/DiskFull'
         default:
           $ref: '#/components/responses/Error'
   /api/v1/models/{ref}/corrections/:
@@ -2361,6 +4267,59 @@ paths:
               schema:
                 $ref: '#/components/schemas/WholeModel'
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/DiskFull'
+        default:
+          $ref: '#/components/responses/Error'
+  /api/v1/models/{ref}/curves/:
+    get:
+      operationId: models_curves_retrieve
+      description: The fit that is under way. Empty before and after; a finished model's
+        curves are in its report.
+      parameters:
+      - in: path
+        name: ref
+        schema:
+          type: string
+        required: true
+      tags:
+      - models
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/LiveCurves'
+          description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
         default:
           $ref: '#/components/responses/Error'
   /api/v1/models/{ref}/download/:
@@ -2386,6 +4345,18 @@ paths:
                 type: string
                 format: binary
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
         default:
           $ref: '#/components/responses/Error'
   /api/v1/models/{ref}/evaluations/:
@@ -2423,6 +4394,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/PaginatedEvaluationList'
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
         default:
           $ref: '#/components/responses/Error'
     post:
@@ -2464,6 +4447,22 @@ paths:
               schema:
                 $ref: '#/components/schemas/Evaluation'
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/DiskFull'
         default:
           $ref: '#/components/responses/Error'
   /api/v1/models/{ref}/predictions/:
@@ -2489,6 +4488,11 @@ paths:
         schema:
           type: string
         required: true
+      - in: query
+        name: search
+        schema:
+          type: string
+        description: Part of the input's name, or the start of a code or class.
       tags:
       - models
       security:
@@ -2501,12 +4505,24 @@ paths:
               schema:
                 $ref: '#/components/schemas/PaginatedPredictionList'
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
         default:
           $ref: '#/components/responses/Error'
     post:
       operationId: models_predictions_create
-      description: A capture, a spectra table or a stored scan. Waits 60 s unless
-        told otherwise.
+      description: A capture, one fruit's views, a spectra table or a stored scan.
+        Waits 60 s by default.
       parameters:
       - in: path
         name: ref
@@ -2541,6 +4557,22 @@ paths:
               schema:
                 $ref: '#/components/schemas/Answer'
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/DiskFull'
         default:
           $ref: '#/components/responses/Error'
   /api/v1/models/{ref}/promote/:
@@ -2566,6 +4598,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/WholeModel'
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
         default:
           $ref: '#/components/responses/Error'
   /api/v1/models/{ref}/report/:
@@ -2591,12 +4635,24 @@ paths:
               schema:
                 $ref: '#/components/schemas/Report'
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
         default:
           $ref: '#/components/responses/Error'
   /api/v1/models/{ref}/report/{file_name}:
     get:
       operationId: models_report_file
-      description: A plot as SVG, or a table as XLSX or CSV.
+      description: A plot as SVG, a picture as PNG, or a table as XLSX or CSV.
       parameters:
       - in: path
         name: file_name
@@ -2621,6 +4677,123 @@ paths:
                 type: string
                 format: binary
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        default:
+          $ref: '#/components/responses/Error'
+  /api/v1/models/{ref}/runs/:
+    get:
+      operationId: models_runs_list
+      description: '`serializer_class` renders the answer. A view parses, calls one
+        service and renders.'
+      parameters:
+      - name: page
+        required: false
+        in: query
+        description: A page number within the paginated result set.
+        schema:
+          type: integer
+      - name: page_size
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      - in: path
+        name: ref
+        schema:
+          type: string
+        required: true
+      tags:
+      - models
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedRunList'
+          description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        default:
+          $ref: '#/components/responses/Error'
+    post:
+      operationId: models_runs_create
+      description: Answers for every fruit of a dataset, labelled or not, with no
+        heat maps.
+      parameters:
+      - in: path
+        name: ref
+        schema:
+          type: string
+        required: true
+      - $ref: '#/components/parameters/Idempotency-Key'
+      - $ref: '#/components/parameters/Prefer'
+      tags:
+      - models
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewRunRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/NewRunRequest'
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Run'
+          description: ''
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Run'
+          description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/DiskFull'
         default:
           $ref: '#/components/responses/Error'
   /api/v1/predictions/{id}/:
@@ -2646,6 +4819,76 @@ paths:
               schema:
                 $ref: '#/components/schemas/Answer'
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        default:
+          $ref: '#/components/responses/Error'
+  /api/v1/predictions/{id}/corrections/:
+    post:
+      operationId: predictions_corrections_create
+      description: Says what one fruit really was. The fruit and that label are added
+        to a dataset.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      - $ref: '#/components/parameters/Idempotency-Key'
+      - $ref: '#/components/parameters/Prefer'
+      tags:
+      - predictions
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewAmendmentRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/NewAmendmentRequest'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Amendment'
+          description: ''
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Amendment'
+          description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/DiskFull'
         default:
           $ref: '#/components/responses/Error'
   /api/v1/predictions/{id}/files/{file_name}:
@@ -2677,6 +4920,120 @@ paths:
                 type: string
                 format: binary
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        default:
+          $ref: '#/components/responses/Error'
+  /api/v1/runs/{id}/:
+    get:
+      operationId: runs_retrieve
+      description: '`serializer_class` renders the answer. A view parses, calls one
+        service and renders.'
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - runs
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Run'
+          description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        default:
+          $ref: '#/components/responses/Error'
+  /api/v1/runs/{id}/results/:
+    get:
+      operationId: runs_results_list
+      description: '`serializer_class` renders the answer. A view parses, calls one
+        service and renders.'
+      parameters:
+      - in: query
+        name: format
+        schema:
+          type: string
+          enum:
+          - csv
+          - xlsx
+        description: Exports all rows, not one page.
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      - name: page
+        required: false
+        in: query
+        description: A page number within the paginated result set.
+        schema:
+          type: integer
+      - name: page_size
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      tags:
+      - runs
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedRunAnswerList'
+            text/csv:
+              schema:
+                type: string
+                format: binary
+            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
+              schema:
+                type: string
+                format: binary
+          description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
         default:
           $ref: '#/components/responses/Error'
   /api/v1/scans/{id}/:
@@ -2702,12 +5059,24 @@ paths:
               schema:
                 $ref: '#/components/schemas/Scan'
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
         default:
           $ref: '#/components/responses/Error'
     patch:
       operationId: scans_partial_update
-      description: Attaches references, or corrects the codes, view, timepoint or
-        attributes.
+      description: Attaches references, or corrects the codes, modality, view, timepoint
+        or attributes.
       parameters:
       - in: path
         name: id
@@ -2741,11 +5110,27 @@ paths:
               schema:
                 $ref: '#/components/schemas/Scan'
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/DiskFull'
         default:
           $ref: '#/components/responses/Error'
     delete:
       operationId: scans_destroy
-      description: Refused once a model was made from the scan.
+      description: Moves it to the bin. Models that were made from it do not change.
       parameters:
       - in: path
         name: id
@@ -2760,6 +5145,18 @@ paths:
       responses:
         '204':
           description: No response body
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
         default:
           $ref: '#/components/responses/Error'
   /api/v1/scans/{id}/download/:
@@ -2785,6 +5182,18 @@ paths:
                 type: string
                 format: binary
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
         default:
           $ref: '#/components/responses/Error'
   /api/v1/uploads/:
@@ -2813,6 +5222,22 @@ paths:
               schema:
                 $ref: '#/components/schemas/Upload'
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/DiskFull'
         default:
           $ref: '#/components/responses/Error'
       parameters:
@@ -2840,6 +5265,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Upload'
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
         default:
           $ref: '#/components/responses/Error'
     patch:
@@ -2875,6 +5312,22 @@ paths:
               schema:
                 $ref: '#/components/schemas/Upload'
           description: ''
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/DiskFull'
         default:
           $ref: '#/components/responses/Error'
     delete:
@@ -2896,10 +5349,82 @@ paths:
       responses:
         '204':
           description: No response body
+        '400':
+          $ref: '#/components/responses/BadInput'
+        '401':
+          $ref: '#/components/responses/NotSignedIn'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '503':
+          $ref: '#/components/responses/Unavailable'
         default:
           $ref: '#/components/responses/Error'
 components:
   schemas:
+    Amendment:
+      type: object
+      description: A row that a job works on. Subclasses define `get_url`, and list
+        SLOW_FIELDS among their fields.
+      properties:
+        url:
+          type: string
+          readOnly: true
+        job:
+          type: string
+          readOnly: true
+        status:
+          enum:
+          - queued
+          - running
+          - done
+          - failed
+          - cancelled
+          type: string
+          description: |-
+            * `queued` - Queued
+            * `running` - Running
+            * `done` - Done
+            * `failed` - Failed
+            * `cancelled` - Cancelled
+          x-spec-enum-id: 8637dace037b8ab1
+        error:
+          oneOf:
+          - $ref: '#/components/schemas/Check'
+          - type: 'null'
+          readOnly: true
+        prediction:
+          type: integer
+        position:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: 0
+          format: int64
+        value: {}
+        dataset:
+          type: string
+        sample:
+          type:
+          - string
+          - 'null'
+        created_at:
+          type: string
+          format: date-time
+          readOnly: true
+      required:
+      - created_at
+      - dataset
+      - error
+      - job
+      - position
+      - prediction
+      - sample
+      - status
+      - url
+      - value
     Answer:
       type: object
       description: A row that a job works on. Subclasses define `get_url`, and list
@@ -3000,6 +5525,79 @@ components:
       - kind
       - name
       - url
+    Batch:
+      type: object
+      properties:
+        stored:
+          type: integer
+        refused:
+          type: integer
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/BatchOutcome'
+      required:
+      - refused
+      - results
+      - stored
+    BatchOutcome:
+      type: object
+      properties:
+        name:
+          type: string
+        scan:
+          type:
+          - string
+          - 'null'
+          description: Its URL. A worker reads it next.
+        is_new:
+          type: boolean
+        refusal:
+          type: string
+      required:
+      - is_new
+      - name
+      - refusal
+      - scan
+    BinEntry:
+      type: object
+      properties:
+        url:
+          type: string
+          readOnly: true
+        id:
+          type: integer
+          readOnly: true
+        kind:
+          enum:
+          - dataset
+          - scan
+          - sample
+          - model
+          type: string
+          description: |-
+            * `dataset` - dataset
+            * `scan` - scan
+            * `sample` - sample
+            * `model` - model
+          x-spec-enum-id: db564f202ec80bab
+        name:
+          type: string
+        dataset:
+          type: string
+        deleted_by:
+          type: string
+        deleted_at:
+          type: string
+          format: date-time
+      required:
+      - dataset
+      - deleted_at
+      - deleted_by
+      - id
+      - kind
+      - name
+      - url
     Box:
       type: object
       properties:
@@ -3080,21 +5678,52 @@ components:
           type:
           - integer
           - 'null'
+        backbone:
+          type:
+          - string
+          - 'null'
+          description: For cnn_lstm.
+        fusion:
+          type:
+          - string
+          - 'null'
+        parameters:
+          type:
+          - integer
+          - 'null'
+        flops:
+          type:
+          - integer
+          - 'null'
+          description: For one fruit.
         model:
           $ref: '#/components/schemas/Model'
       required:
+      - backbone
       - behind
       - behind_interval
       - clearly_behind
       - fit_seconds
+      - flops
+      - fusion
       - label
       - method
       - model
+      - parameters
       - predict_seconds
       - rank
       - score
       - size_bytes
       - status
+    CapturePlan:
+      type: object
+      properties:
+        captures:
+          type: array
+          items:
+            $ref: '#/components/schemas/PlannedCapture'
+      required:
+      - captures
     Change:
       type: object
       properties:
@@ -3145,6 +5774,29 @@ components:
       required:
       - code
       - detail
+    ClassFigures:
+      properties:
+        pixels:
+          title: Pixels
+          type: integer
+        recall:
+          title: Recall
+          type: number
+        precision:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Precision
+        iou:
+          title: Iou
+          type: number
+      required:
+      - pixels
+      - recall
+      - precision
+      - iou
+      title: ClassFigures
+      type: object
     Comparison:
       type: object
       description: A row that a job works on. Subclasses define `get_url`, and list
@@ -3262,6 +5914,43 @@ components:
           x-spec-enum-id: 9304db0fbb0a0dea
       required:
       - action
+    Deletion:
+      description: The score is the answer's probability, or the number.
+      properties:
+        scores:
+          description: The mean score, with each share of `removed` taken away.
+          items:
+            type: number
+          title: Scores
+          type: array
+        area:
+          description: The mean height of that curve. Lower is better.
+          title: Area
+          type: number
+      required:
+      - scores
+      - area
+      title: Deletion
+      type: object
+    Edit:
+      type: object
+      properties:
+        edit:
+          type: integer
+          description: The id of this change, for an undo.
+        regions:
+          type: array
+          items:
+            $ref: '#/components/schemas/Region'
+          description: All that the scan now has.
+        notes:
+          type: array
+          items:
+            type: string
+      required:
+      - edit
+      - notes
+      - regions
     Evaluation:
       type: object
       description: A row that a job works on. Subclasses define `get_url`, and list
@@ -3399,6 +6088,22 @@ components:
           default: null
           description: By label, then by answer.
           title: Confusion
+        pixel_accuracy:
+          anyOf:
+          - type: number
+          - type: 'null'
+          default: null
+          title: Pixel Accuracy
+        pixels:
+          anyOf:
+          - $ref: '#/components/schemas/PixelFigures'
+          - type: 'null'
+          default: null
+        has_verdicts:
+          default: true
+          description: 'False for class maps with no sound class: go by pixels.'
+          title: Has Verdicts
+          type: boolean
         rmse:
           anyOf:
           - type: number
@@ -3467,9 +6172,103 @@ components:
       - in_domain
       title: Figures
       type: object
-    Heatmap:
+    FileNamesRequest:
+      type: object
+      description: Refuses a field that it does not know, so that a misspelt one is
+        not dropped in silence.
+      properties:
+        names:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          description: With their folders, parted by forward slashes.
+        modality:
+          enum:
+          - cube
+          - rgb
+          - xray
+          type: string
+          description: |-
+            * `cube` - cube
+            * `rgb` - rgb
+            * `xray` - xray
+          x-spec-enum-id: edbfb8094d9591a4
+      required:
+      - names
+    GridCell:
       type: object
       properties:
+        modality:
+          type: string
+        view:
+          type: string
+        scans:
+          type: array
+          items:
+            type: integer
+          readOnly: true
+          description: Their ids. Empty where the view is missing.
+      required:
+      - modality
+      - scans
+      - view
+    GridColumn:
+      type: object
+      properties:
+        modality:
+          type: string
+        view:
+          type: string
+      required:
+      - modality
+      - view
+    GridRow:
+      type: object
+      properties:
+        timepoint:
+          type: string
+        views:
+          type: array
+          items:
+            $ref: '#/components/schemas/GridCell'
+        missing:
+          type: array
+          items:
+            $ref: '#/components/schemas/GridColumn'
+      required:
+      - missing
+      - timepoint
+      - views
+    GridSample:
+      type: object
+      properties:
+        sample:
+          type: string
+        timepoints:
+          type: array
+          items:
+            $ref: '#/components/schemas/GridRow'
+      required:
+      - sample
+      - timepoints
+    Heatmap:
+      type: object
+      description: Only from a model that learned from regions.
+      properties:
+        shares:
+          type: object
+          additionalProperties:
+            type: number
+            format: double
+          description: Of the fruit's area, by class.
+        damaged_share:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: Null with no sound class.
         kind:
           type: string
         modality:
@@ -3478,6 +6277,17 @@ components:
           type:
           - string
           - 'null'
+        box:
+          allOf:
+          - $ref: '#/components/schemas/Box'
+          description: Where the fruit lies in this view.
+        found_nothing:
+          type: boolean
+          description: No part of the map is hot.
+        share:
+          type: number
+          format: double
+          description: How much this picture counted, for cnn_lstm.
         image:
           type: string
           format: uri
@@ -3486,6 +6296,14 @@ components:
           type: string
           format: uri
           description: A float32 .npy, the size of the box. NaN is outside the fruit.
+        classes:
+          type: array
+          items:
+            type: string
+        class_map:
+          type: string
+          format: uri
+          description: An int8 .npy of places in `classes`. -1 is outside the fruit.
       required:
       - image
       - kind
@@ -3703,6 +6521,22 @@ components:
       oneOf:
       - $ref: '#/components/schemas/Import'
       - $ref: '#/components/schemas/SavedLabels'
+    LiveCurves:
+      type: object
+      properties:
+        most_epochs:
+          type:
+          - integer
+          - 'null'
+        curves:
+          type: object
+          additionalProperties: {}
+          description: '`epochs`, and loss and accuracy for `training`, `validation`
+            and `stopping`. The last are the fruit set aside to stop early on, and
+            their lists end when the search does.'
+      required:
+      - curves
+      - most_epochs
     Lookalikes:
       type: object
       properties:
@@ -3714,6 +6548,94 @@ components:
               $ref: '#/components/schemas/Reading'
       required:
       - groups
+    MapFigures:
+      properties:
+        kind:
+          title: Kind
+          type: string
+        deletion:
+          anyOf:
+          - $ref: '#/components/schemas/Deletion'
+          - type: 'null'
+        peak_inside:
+          anyOf:
+          - type: number
+          - type: 'null'
+          description: How often the hottest pixel lies in the marked region.
+          title: Peak Inside
+        iou:
+          anyOf:
+          - type: number
+          - type: 'null'
+          description: Of the marked region, and as many of the hottest pixels.
+          title: Iou
+        calm:
+          anyOf:
+          - type: number
+          - type: 'null'
+          description: The share of sound fruit on which it finds nothing.
+          title: Calm
+      required:
+      - kind
+      - deletion
+      - peak_inside
+      - iou
+      - calm
+      title: MapFigures
+      type: object
+    MapReport:
+      properties:
+        part:
+          enum:
+          - test
+          - validation
+          title: Part
+          type: string
+        cases:
+          description: How many held-out cases were drawn at random to be measured.
+          title: Cases
+          type: integer
+        deleted_from:
+          description: Those of them that were not judged sound.
+          title: Deleted From
+          type: integer
+        with_regions:
+          description: Those of them with a region of their own defect.
+          title: With Regions
+          type: integer
+        removed:
+          description: Shares of the fruit's pixels, hottest first.
+          items:
+            type: number
+          title: Removed
+          type: array
+        random:
+          anyOf:
+          - $ref: '#/components/schemas/Deletion'
+          - type: 'null'
+          description: What a smooth random map achieves.
+        figures:
+          description: The method's own map first.
+          items:
+            $ref: '#/components/schemas/MapFigures'
+          title: Figures
+          type: array
+        gallery:
+          items:
+            $ref: '#/components/schemas/ShownFruit'
+          title: Gallery
+          type: array
+      required:
+      - part
+      - cases
+      - deleted_from
+      - with_regions
+      - removed
+      - random
+      - figures
+      - gallery
+      title: MapReport
+      type: object
     Member:
       type: object
       properties:
@@ -3857,6 +6779,18 @@ components:
       - url
       - value
       - view
+    MissingView:
+      type: object
+      properties:
+        view:
+          type:
+          - string
+          - 'null'
+        modality:
+          type: string
+      required:
+      - modality
+      - view
     Model:
       type: object
       description: A row that a job works on. Subclasses define `get_url`, and list
@@ -3922,6 +6856,9 @@ components:
           - string
           - 'null'
           description: The corrected version.
+        uploaded:
+          type: boolean
+          description: It came as a bundle, whose metrics it repeats.
         metrics:
           oneOf:
           - $ref: '#/components/schemas/Metrics'
@@ -3962,8 +6899,31 @@ components:
       - status
       - target
       - target_kind
+      - uploaded
       - url
       - version
+    NewAmendmentRequest:
+      type: object
+      description: Refuses a field that it does not know, so that a misspelt one is
+        not dropped in silence.
+      properties:
+        position:
+          type: integer
+          maximum: 2147483647
+          minimum: 1
+          default: 1
+        value:
+          description: The true class or number.
+        sample:
+          type: string
+          default: ''
+          description: The fruit's code. One that the dataset has joins that sample.
+        dataset:
+          type: string
+          minLength: 1
+          description: By default, the scan's or else the model's.
+      required:
+      - value
     NewAttributeRequest:
       type: object
       description: Refuses a field that it does not know, so that a misspelt one is
@@ -3992,6 +6952,87 @@ components:
       required:
       - kind
       - name
+    NewBatchRequest:
+      type: object
+      description: Refuses a field that it does not know, so that a misspelt one is
+        not dropped in silence.
+      properties:
+        white:
+          type: array
+          items:
+            type: string
+            format: binary
+          description: The white reference's files, whatever they are called.
+        dark:
+          type: array
+          items:
+            type: string
+            format: binary
+        white_uploads:
+          type: array
+          items:
+            type: string
+            format: uuid
+          description: In place of `white`.
+        dark_uploads:
+          type: array
+          items:
+            type: string
+            format: uuid
+          description: In place of `dark`.
+        references:
+          type: integer
+          description: The id of shared references.
+        file:
+          type: array
+          items:
+            type: string
+            format: binary
+          description: Repeated for header, data and references; or one zip.
+        uploads:
+          type: array
+          items:
+            type: string
+            format: uuid
+          description: The ids of resumable uploads, in place of `file`.
+        modality:
+          enum:
+          - cube
+          - rgb
+          - xray
+          type: string
+          x-spec-enum-id: edbfb8094d9591a4
+          description: |-
+            By default, as the name pattern says. Else colour is rgb, and grey xray.
+
+            * `cube` - cube
+            * `rgb` - rgb
+            * `xray` - xray
+        samples:
+          type: string
+          description: Codes in reading order, comma-separated, a blank for an empty
+            cup; or `auto`.
+        view:
+          type: string
+          default: ''
+          maxLength: 64
+        timepoint:
+          type: string
+          default: ''
+          maxLength: 64
+        attributes:
+          type: object
+          additionalProperties: {}
+          description: Labels for every fruit in the scan.
+        folder_attribute:
+          type: string
+          description: The attribute that photos' folders are values of. By default
+            `class`, if the folders look like classes. Blank for none.
+          maxLength: 100
+        share_references:
+          type: boolean
+          default: false
+          description: A loose white and dark serve every scan that has none.
     NewCandidateRequest:
       type: object
       description: Refuses a field that it does not know, so that a misspelt one is
@@ -4292,9 +7333,12 @@ components:
           pattern: ^\w[\w.-]*$
           maxLength: 64
         method:
-          type: string
+          type:
+          - string
+          - 'null'
           minLength: 1
-          default: auto
+          description: By default `evidence` for cubes whose classes include a sound
+            one, and else `auto`.
         options:
           type: object
           additionalProperties: {}
@@ -4349,18 +7393,46 @@ components:
         modality:
           enum:
           - cube
+          - rgb
+          - xray
           type: string
-          description: '* `cube` - cube'
-          x-spec-enum-id: 7c01dd6f3af9af9a
+          x-spec-enum-id: edbfb8094d9591a4
+          description: |-
+            By default, as the name pattern says. Else colour is rgb, and grey xray.
+
+            * `cube` - cube
+            * `rgb` - rgb
+            * `xray` - xray
         scan:
           type: integer
           description: The id of a stored scan, in place of files.
+        rgb:
+          type: array
+          items:
+            type: string
+            format: binary
+          description: One fruit's colour photos, whatever they are called.
+        xray:
+          type: array
+          items:
+            type: string
+            format: binary
+          description: Its X-rays.
+        views:
+          type: string
+          description: 'For one fruit''s several scans: their views, comma-separated,
+            in the order sent. With `rgb` and `xray`, one list serves both. By default
+            they are read from the names.'
         explain:
           type: string
           minLength: 1
           default: ''
           description: '`none`, or one of the method''s heat maps. By default, the
             method''s own.'
+        wavelengths:
+          type: boolean
+          default: false
+          description: Say which wavelengths decided each answer.
         keep_input:
           type: boolean
           default: true
@@ -4371,6 +7443,59 @@ components:
         encoding:
           type: string
           minLength: 1
+    NewRegionsRequest:
+      type: object
+      description: Refuses a field that it does not know, so that a misspelt one is
+        not dropped in silence.
+      properties:
+        file:
+          type: array
+          items:
+            type: string
+            format: binary
+          description: A mask image, .mat, .npy, ENVI classification with its header,
+            or region export.
+        uploads:
+          type: array
+          items:
+            type: string
+            format: uuid
+          description: The ids of resumable uploads, in place of `file`.
+        attribute:
+          type: string
+          minLength: 1
+          description: A class attribute, made if it is new.
+          maxLength: 200
+        classes:
+          type: object
+          additionalProperties: {}
+          description: 'Which colour, value or name means which class: {"green": "fat",
+            "2": "meat"}.'
+        unmarked:
+          type:
+          - string
+          - 'null'
+          description: The class of every other pixel. Without it they are ignored.
+          maxLength: 1000
+        replace:
+          type: boolean
+          default: false
+          description: First retire the attribute's other regions.
+        polygons:
+          type: array
+          items:
+            $ref: '#/components/schemas/PolygonRequest'
+      required:
+      - attribute
+    NewRunRequest:
+      type: object
+      description: Refuses a field that it does not know, so that a misspelt one is
+        not dropped in silence.
+      properties:
+        dataset:
+          type: string
+          minLength: 1
+          description: By default, the model's own.
     NewScanRequest:
       type: object
       description: Refuses a field that it does not know, so that a misspelt one is
@@ -4417,9 +7542,16 @@ components:
         modality:
           enum:
           - cube
+          - rgb
+          - xray
           type: string
-          description: '* `cube` - cube'
-          x-spec-enum-id: 7c01dd6f3af9af9a
+          x-spec-enum-id: edbfb8094d9591a4
+          description: |-
+            By default, as the name pattern says. Else colour is rgb, and grey xray.
+
+            * `cube` - cube
+            * `rgb` - rgb
+            * `xray` - xray
         samples:
           type: string
           description: Codes in reading order, comma-separated, a blank for an empty
@@ -4436,6 +7568,12 @@ components:
           type: object
           additionalProperties: {}
           description: Labels for every fruit in the scan.
+        folder_attribute:
+          type: string
+          default: ''
+          description: Labels the fruit with the folder in its file's name, such as
+            good in good/7.jpg, as a value of this attribute.
+          maxLength: 100
     NewSplitRequest:
       type: object
       description: Refuses a field that it does not know, so that a misspelt one is
@@ -4468,6 +7606,15 @@ components:
       required:
       - name
       - size
+    Notes:
+      type: object
+      properties:
+        notes:
+          type: array
+          items:
+            type: string
+      required:
+      - notes
     Observation:
       type: object
       properties:
@@ -4526,6 +7673,37 @@ components:
       - position
       - sample
       - url
+    Outcome:
+      type: object
+      properties:
+        file:
+          type: string
+        scan:
+          type:
+          - integer
+          - 'null'
+        notes:
+          type: array
+          items:
+            type: string
+        error:
+          oneOf:
+          - $ref: '#/components/schemas/Check'
+          - type: 'null'
+      required:
+      - error
+      - file
+      - notes
+      - scan
+    Outcomes:
+      type: object
+      properties:
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Outcome'
+      required:
+      - results
     OutlineRequest:
       type: object
       description: Refuses a field that it does not know, so that a misspelt one is
@@ -4561,6 +7739,29 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Attribute'
+    PaginatedBinEntryList:
+      type: object
+      required:
+      - count
+      - results
+      properties:
+        count:
+          type: integer
+          example: 123
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?page=4
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?page=2
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/BinEntry'
     PaginatedChangeList:
       type: object
       required:
@@ -4653,6 +7854,29 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Evaluation'
+    PaginatedGridSampleList:
+      type: object
+      required:
+      - count
+      - results
+      properties:
+        count:
+          type: integer
+          example: 123
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?page=4
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?page=2
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/GridSample'
     PaginatedImportList:
       type: object
       required:
@@ -4837,6 +8061,75 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/References'
+    PaginatedRegionList:
+      type: object
+      required:
+      - count
+      - results
+      properties:
+        count:
+          type: integer
+          example: 123
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?page=4
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?page=2
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Region'
+    PaginatedRunAnswerList:
+      type: object
+      required:
+      - count
+      - results
+      properties:
+        count:
+          type: integer
+          example: 123
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?page=4
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?page=2
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/RunAnswer'
+    PaginatedRunList:
+      type: object
+      required:
+      - count
+      - results
+      properties:
+        count:
+          type: integer
+          example: 123
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?page=4
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?page=2
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Run'
     PaginatedSampleList:
       type: object
       required:
@@ -5037,6 +8330,105 @@ components:
           type: object
           additionalProperties: {}
           description: Labels for every fruit in the scan.
+        modality:
+          enum:
+          - cube
+          - rgb
+          - xray
+          type: string
+          x-spec-enum-id: edbfb8094d9591a4
+          description: |-
+            Reads a picture as a photo or as an X-ray.
+
+            * `cube` - cube
+            * `rgb` - rgb
+            * `xray` - xray
+    Peak:
+      type: object
+      properties:
+        band:
+          type: integer
+          description: From 1, among those that the model accepts.
+        nm:
+          type:
+          - number
+          - 'null'
+          format: double
+        weight:
+          type: number
+          format: double
+      required:
+      - band
+      - nm
+      - weight
+    PixelFigures:
+      description: Of the marked pixels. Those of one fruit are alike, so they are
+        far less evidence than their count.
+      properties:
+        pixels:
+          title: Pixels
+          type: integer
+        accuracy:
+          title: Accuracy
+          type: number
+        balanced_accuracy:
+          description: The mean of the marked classes' recalls.
+          title: Balanced Accuracy
+          type: number
+        by_class:
+          additionalProperties:
+            $ref: '#/components/schemas/ClassFigures'
+          title: By Class
+          type: object
+        confusion:
+          additionalProperties:
+            additionalProperties:
+              type: integer
+            type: object
+          description: By marked class, then by answer.
+          title: Confusion
+          type: object
+      required:
+      - pixels
+      - accuracy
+      - balanced_accuracy
+      - by_class
+      - confusion
+      title: PixelFigures
+      type: object
+    PlannedCapture:
+      type: object
+      properties:
+        name:
+          type: string
+        files:
+          type: array
+          items:
+            type: string
+        references:
+          type: array
+          items:
+            type: string
+          description: Send these as `file` too.
+        complete:
+          type: boolean
+          description: False while a reference or a view may be missing.
+        problem:
+          oneOf:
+          - $ref: '#/components/schemas/Check'
+          - type: 'null'
+        folder_attribute:
+          type:
+          - string
+          - 'null'
+          description: Where the folders look like classes.
+      required:
+      - complete
+      - files
+      - folder_attribute
+      - name
+      - problem
+      - references
     Plot:
       type: object
       description: The context's `files` is the address that the files lie under.
@@ -5056,6 +8448,40 @@ components:
       - name
       - title
       - url
+    PolygonRequest:
+      type: object
+      description: Refuses a field that it does not know, so that a misspelt one is
+        not dropped in silence.
+      properties:
+        value:
+          type: string
+          minLength: 1
+          description: Its class; or `class`.
+          maxLength: 1000
+        points:
+          type: array
+          items:
+            type: array
+            items:
+              type: number
+              format: double
+              maximum: 400000
+              minimum: -200000
+            maxItems: 2
+            minItems: 2
+          description: 'Each [x, y]: a pixel''s column and row, from 0.'
+          maxItems: 10000
+          minItems: 1
+        brush:
+          type: integer
+          maximum: 500
+          minimum: 1
+          description: Makes it a stroke this many pixels wide.
+        erase:
+          type: boolean
+          default: false
+      required:
+      - points
     Prediction:
       type: object
       description: A row that a job works on. Subclasses define `get_url`, and list
@@ -5172,6 +8598,93 @@ components:
       - created_at
       - id
       - name
+    Region:
+      type: object
+      properties:
+        url:
+          type: string
+          readOnly: true
+        id:
+          type: integer
+          readOnly: true
+        scan:
+          type: integer
+        attribute:
+          type: string
+        value:
+          type: string
+        box:
+          $ref: '#/components/schemas/Box'
+        pixels:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: 0
+          format: int64
+        mask:
+          type: string
+          readOnly: true
+          description: A PNG the size of the box, white on the region.
+        file_name:
+          type: string
+        retired:
+          type: boolean
+        created_by:
+          type: string
+        created_at:
+          type: string
+          format: date-time
+          readOnly: true
+      required:
+      - attribute
+      - box
+      - created_at
+      - created_by
+      - id
+      - mask
+      - pixels
+      - scan
+      - url
+      - value
+    RegionFilesRequest:
+      type: object
+      description: Refuses a field that it does not know, so that a misspelt one is
+        not dropped in silence.
+      properties:
+        file:
+          type: array
+          items:
+            type: string
+            format: binary
+          description: A mask image, .mat, .npy, ENVI classification with its header,
+            or region export.
+        uploads:
+          type: array
+          items:
+            type: string
+            format: uuid
+          description: The ids of resumable uploads, in place of `file`.
+        attribute:
+          type: string
+          minLength: 1
+          description: A class attribute, made if it is new.
+          maxLength: 200
+        classes:
+          type: object
+          additionalProperties: {}
+          description: 'Which colour, value or name means which class: {"green": "fat",
+            "2": "meat"}.'
+        unmarked:
+          type:
+          - string
+          - 'null'
+          description: The class of every other pixel. Without it they are ignored.
+          maxLength: 1000
+        replace:
+          type: boolean
+          default: false
+          description: First retire the attribute's other regions.
+      required:
+      - attribute
     Report:
       type: object
       properties:
@@ -5211,6 +8724,11 @@ components:
           type: object
           additionalProperties: {}
           description: A network's loss and accuracy for each of `epochs`.
+        maps:
+          oneOf:
+          - $ref: '#/components/schemas/MapReport'
+          - type: 'null'
+          description: The heat maps, measured on held-out fruit, and a gallery.
         fit_seconds:
           type:
           - number
@@ -5243,6 +8761,7 @@ components:
       - findings
       - fit_seconds
       - importance
+      - maps
       - metrics
       - plots
       - predict_seconds
@@ -5253,7 +8772,20 @@ components:
       - worst
     Result:
       type: object
+      description: Only from a model that learned from regions.
       properties:
+        shares:
+          type: object
+          additionalProperties:
+            type: number
+            format: double
+          description: Of the fruit's area, by class.
+        damaged_share:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: Null with no sound class.
         position:
           type: integer
         sample:
@@ -5284,6 +8816,32 @@ components:
           description: The 90% range.
         in_domain:
           type: boolean
+        wavelengths:
+          allOf:
+          - $ref: '#/components/schemas/Wavelengths'
+          description: Only if it was asked for.
+        area_threshold:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: A fruit is damaged above this share.
+        missing_views:
+          type: array
+          items:
+            $ref: '#/components/schemas/MissingView'
+          description: For cnn_lstm.
+        view_shares:
+          type: object
+          additionalProperties:
+            type: number
+            format: double
+          description: How much each view counted, with its maps.
+        modality_shares:
+          type: object
+          additionalProperties:
+            type: number
+            format: double
         heatmaps:
           type: array
           items:
@@ -5295,6 +8853,108 @@ components:
       - interval
       - position
       - probabilities
+      - sample
+      - value
+    Run:
+      type: object
+      description: A row that a job works on. Subclasses define `get_url`, and list
+        SLOW_FIELDS among their fields.
+      properties:
+        url:
+          type: string
+          readOnly: true
+        job:
+          type: string
+          readOnly: true
+        status:
+          enum:
+          - queued
+          - running
+          - done
+          - failed
+          - cancelled
+          type: string
+          description: |-
+            * `queued` - Queued
+            * `running` - Running
+            * `done` - Done
+            * `failed` - Failed
+            * `cancelled` - Cancelled
+          x-spec-enum-id: 8637dace037b8ab1
+        error:
+          oneOf:
+          - $ref: '#/components/schemas/Check'
+          - type: 'null'
+          readOnly: true
+        id:
+          type: integer
+          readOnly: true
+        model:
+          type: string
+        dataset:
+          type: string
+        warnings:
+          type: array
+          items:
+            $ref: '#/components/schemas/Check'
+        results:
+          type: string
+          readOnly: true
+          description: The table, once the run is done.
+        created_at:
+          type: string
+          format: date-time
+          readOnly: true
+      required:
+      - created_at
+      - dataset
+      - error
+      - id
+      - job
+      - model
+      - results
+      - status
+      - url
+      - warnings
+    RunAnswer:
+      type: object
+      properties:
+        sample:
+          type:
+          - string
+          - 'null'
+        scan:
+          type:
+          - integer
+          - 'null'
+        position:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: 0
+          format: int64
+        view:
+          type: string
+          maxLength: 64
+        timepoint:
+          type: string
+          maxLength: 64
+        value: {}
+        probabilities:
+          oneOf:
+          - {}
+          - type: 'null'
+        interval:
+          oneOf:
+          - {}
+          - type: 'null'
+        in_domain:
+          type: boolean
+        side:
+          type: string
+          maxLength: 16
+      required:
+      - in_domain
+      - position
       - sample
       - value
     Sample:
@@ -5464,6 +9124,49 @@ components:
       - url
       - wavelengths_nm
       - width
+    ShownFruit:
+      properties:
+        key:
+          title: Key
+          type: string
+        sample:
+          title: Sample
+          type: string
+        view:
+          title: View
+          type: string
+        label:
+          anyOf:
+          - type: string
+          - type: number
+          title: Label
+        value:
+          anyOf:
+          - type: string
+          - type: number
+          title: Value
+        right:
+          description: 'For a number: the label lies inside the answer''s interval.'
+          title: Right
+          type: boolean
+        found_nothing:
+          title: Found Nothing
+          type: boolean
+        image:
+          description: A PNG of the fruit with its map.
+          title: Image
+          type: string
+      required:
+      - key
+      - sample
+      - view
+      - label
+      - value
+      - right
+      - found_nothing
+      - image
+      title: ShownFruit
+      type: object
     Sides:
       type: object
       properties:
@@ -5553,6 +9256,14 @@ components:
       - name
       - rule
       - url
+    UndoRequestRequest:
+      type: object
+      description: Refuses a field that it does not know, so that a misspelt one is
+        not dropped in silence.
+      properties:
+        edit:
+          type: integer
+          description: Refuse unless this is the last change.
     Upload:
       type: object
       properties:
@@ -5584,6 +9295,34 @@ components:
       - sha256
       - size
       - url
+    UploadedModelRequest:
+      type: object
+      description: Refuses a field that it does not know, so that a misspelt one is
+        not dropped in silence.
+      properties:
+        file:
+          type: array
+          items:
+            type: string
+            format: binary
+          description: A bundle, as a model's download gave it.
+        uploads:
+          type: array
+          items:
+            type: string
+            format: uuid
+          description: The id of a resumable upload, in place of `file`.
+        name:
+          type: string
+          minLength: 1
+          description: By default, the bundle's.
+          pattern: ^\w[\w.-]*$
+          maxLength: 64
+        target:
+          type: string
+          minLength: 1
+          description: The attribute that it predicts here. By default, one of the
+            same name.
     Verdict:
       type: object
       properties:
@@ -5618,6 +9357,23 @@ components:
       - timepoint
       - value
       - view
+    Wavelengths:
+      type: object
+      properties:
+        peaks:
+          type: array
+          items:
+            $ref: '#/components/schemas/Peak'
+          description: Up to five, the weightiest first.
+        weights:
+          type: array
+          items:
+            type: number
+            format: double
+          description: By band; the largest is 1.
+      required:
+      - peaks
+      - weights
     WholeComparison:
       type: object
       description: A row that a job works on. Subclasses define `get_url`, and list
@@ -5784,6 +9540,9 @@ components:
           - string
           - 'null'
           description: The corrected version.
+        uploaded:
+          type: boolean
+          description: It came as a bundle, whose metrics it repeats.
         metrics:
           oneOf:
           - $ref: '#/components/schemas/Metrics'
@@ -5861,6 +9620,7 @@ components:
       - status
       - target
       - target_kind
+      - uploaded
       - url
       - version
       - warnings
@@ -5876,6 +9636,9 @@ components:
         detail:
           type: string
           description: What happened and what to do, for people.
+        url:
+          type: string
+          description: Of the resource, where its job failed during the wait.
   securitySchemes:
     cookieAuth:
       type: apiKey
@@ -5885,8 +9648,57 @@ components:
       type: http
       scheme: bearer
   responses:
+    BadInput:
+      description: The input is wrong, and the detail says how.
+      content:
+        application/json:
+          schema:
+            $ref: '#/components/schemas/Error'
+    NotSignedIn:
+      description: The token is missing, revoked or expired.
+      content:
+        application/json:
+          schema:
+            $ref: '#/components/schemas/Error'
+    Forbidden:
+      description: This needs a higher role, or a token that is not limited to predicting.
+      content:
+        application/json:
+          schema:
+            $ref: '#/components/schemas/Error'
+    NotFound:
+      description: It does not exist, or it is not yours to see.
+      content:
+        application/json:
+          schema:
+            $ref: '#/components/schemas/Error'
+    Conflict:
+      description: It does not fit the present state, such as a name in use or unfinished
+        work.
+      content:
+        application/json:
+          schema:
+            $ref: '#/components/schemas/Error'
+    TooLarge:
+      description: The request is past a limit.
+      content:
+        application/json:
+          schema:
+            $ref: '#/components/schemas/Error'
+    Unavailable:
+      description: The server is overloaded, or its database is away. See `Retry-After`.
+      content:
+        application/json:
+          schema:
+            $ref: '#/components/schemas/Error'
+    DiskFull:
+      description: The upload does not fit on the server's disk.
+      content:
+        application/json:
+          schema:
+            $ref: '#/components/schemas/Error'
     Error:
-      description: A refusal or a failure.
+      description: Any other refusal or failure.
       content:
         application/json:
           schema:

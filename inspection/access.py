@@ -4,11 +4,11 @@ from typing import TypeVar, cast
 
 from django.contrib.auth.models import User
 from django.db.models import Model as Row
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.http import HttpRequest
 
 from inspection.errors import Forbidden, NotFound
-from inspection.models import Dataset, Job, Model, Role
+from inspection.models import Dataset, Job, Model, Prediction, Role
 
 AnyRow = TypeVar("AnyRow", bound=Row)
 
@@ -62,6 +62,12 @@ def model_for(user: User, ref: str, role: Role = Role.VIEWER) -> Model:
     if role != Role.VIEWER:
         require(user, model.name.dataset, role)
     return model
+
+
+def visible_predictions(user: User) -> QuerySet[Prediction]:
+    """One of a stored scan shows that scan, so it takes a member of the scan's dataset too."""
+    mine = visible_datasets(user)
+    return Prediction.objects.filter(Q(scan=None) | Q(scan__dataset__in=mine), job__dataset__in=mine)
 
 
 def row_for(user: User, rows: QuerySet[AnyRow], pk: int, dataset_path: str = "dataset") -> AnyRow:

@@ -88,6 +88,10 @@ class ApiView(GenericAPIView[Any]):
             return min(float(wait[1]), LONGEST_WAIT_SECONDS)
         return 0 if "respond-async" in prefer else self.default_wait_seconds
 
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
+        """Each call has one kind of answer, so a client that accepts only image/png is not refused."""
+        return super().perform_content_negotiation(request, force=force or "format" not in request.GET)
+
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
         if request.method == "POST" and (key := request.headers.get("Idempotency-Key")):

@@ -131,9 +131,7 @@ def _entry(given: dict[str, Any]) -> Entry:
 
 
 class Template(ExportingView):
-    @extend_schema(
-        responses={(200, "application/octet-stream"): OpenApiTypes.BINARY}, parameters=SAMPLE_FILTERS
-    )
+    @extend_schema(responses={(200, "text/csv"): OpenApiTypes.BINARY}, parameters=SAMPLE_FILTERS)
     def get(self, request: Request, name: str) -> HttpResponseBase:
         """A sheet to fill in, with the samples' codes and a column for each attribute. XLSX by default."""
         dataset = self.dataset()

@@ -10,7 +10,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from inspection.access import model_for, row_for
+from inspection.access import model_for, one_of, row_for, visible_predictions
 from inspection.api.base import ApiView
 from inspection.api.captures import CaptureFields, sent_in
 from inspection.api.fields import SLOW_FIELDS, CheckSerializer, Files, SlowOutput
@@ -144,8 +144,9 @@ class Predictions(ApiView):
 
     @extend_schema(responses=PredictionSerializer(many=True), parameters=[_SEARCH])
     def get(self, request: Request, ref: str) -> Response:
-        found = search_predictions(model_for(self.user, ref).predictions.all(), request.GET.get("search", ""))
-        return self.answer_page(found.select_related("job").defer("answer"))
+        rows = visible_predictions(self.user).filter(model=model_for(self.user, ref))
+        found = search_predictions(rows, request.GET.get("search", ""))
+        return self.answer_page(found.select_related("job", "model__name").defer("answer"))
 
     @extend_schema(request=NewPrediction, responses={201: AnswerSerializer, 202: AnswerSerializer})
     def post(self, request: Request, ref: str) -> Response:
@@ -170,12 +171,12 @@ class OnePrediction(ApiView):
     serializer_class = AnswerSerializer
 
     def get(self, request: Request, pk: int) -> Response:
-        return self.answer(row_for(self.user, Prediction.objects.select_related("job"), pk, "job__dataset"))
+        return self.answer(one_of(visible_predictions(self.user).select_related("job"), pk))
 
 
 class PredictionFile(ApiView):
     @extend_schema(responses={(200, "*/*"): OpenApiTypes.BINARY})
     def get(self, request: Request, pk: int, file_name: str) -> HttpResponse:
-        prediction = row_for(self.user, Prediction.objects.defer("answer"), pk, "job__dataset")
+        prediction = one_of(visible_predictions(self.user).defer("answer"), pk)
         content_type = guess_type(file_name)[0] or "application/octet-stream"
         return HttpResponse(predictions.picture_of(prediction, file_name), content_type=content_type)

@@ -6,11 +6,11 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from inspection.access import dataset_for, model_for, one_of, row_for, visible_datasets
+from inspection.access import dataset_for, model_for, one_of, visible_datasets, visible_predictions
 from inspection.api.base import ApiView
 from inspection.api.exporting import FORMAT, ExportingView
 from inspection.api.fields import SLOW_FIELDS, CheckSerializer, Input, Output, SlowOutput
-from inspection.models import Amendment, Prediction, Role, Run, RunAnswer
+from inspection.models import Amendment, Role, Run, RunAnswer
 from inspection.services.amendments import amend, usual_dataset
 from inspection.services.runs import answers_of, answers_sheet, run_model, visible_runs
 from inspection.web.spreadsheets import export
@@ -112,7 +112,7 @@ class Amendments(ApiView):
     @extend_schema(request=NewAmendment, responses={201: AmendmentSerializer, 202: AmendmentSerializer})
     def post(self, request: Request, pk: int) -> Response:
         """Says what one fruit really was. The fruit and that label are added to a dataset."""
-        prediction = row_for(self.user, Prediction.objects.all(), pk, "job__dataset")
+        prediction = one_of(visible_predictions(self.user), pk)
         given = self.parsed(NewAmendment)
         dataset = dataset_for(self.user, given.pop("dataset", usual_dataset(prediction).name), Role.EDITOR)
         code = given.pop("sample")

@@ -8,22 +8,37 @@ _ERROR = {
     "properties": {
         "code": {"type": "string", "description": "Stable, for programs."},
         "detail": {"type": "string", "description": "What happened and what to do, for people."},
+        "url": {"type": "string", "description": "Of the resource, where its job failed during the wait."},
     },
 }
+_REFUSALS = {
+    "400": ("BadInput", "The input is wrong, and the detail says how."),
+    "401": ("NotSignedIn", "The token is missing, revoked or expired."),
+    "403": ("Forbidden", "This needs a higher role, or a token that is not limited to predicting."),
+    "404": ("NotFound", "It does not exist, or it is not yours to see."),
+    "409": ("Conflict", "It does not fit the present state, such as a name in use or unfinished work."),
+    "413": ("TooLarge", "The request is past a limit."),
+    "503": ("Unavailable", "The server is overloaded, or its database is away. See `Retry-After`."),
+    "507": ("DiskFull", "The upload does not fit on the server's disk."),
+    "default": ("Error", "Any other refusal or failure."),
+}
+_ONLY_WITH_A_BODY = ("413", "507")
 _HEADERS = {
     "Idempotency-Key": "Any text. The same request with the same key is answered again, and not done again.",
     "Prefer": "wait=SECONDS holds the answer until the work is done. Past that, it is 202: poll `url`.",
 }
+_SHEETS = ("text/csv", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet")
 
 
 def add_conventions(result: dict[str, Any], **context: object) -> dict[str, Any]:
     components = result["components"]
     components["schemas"]["Error"] = _ERROR
     components["responses"] = {
-        "Error": {
-            "description": "A refusal or a failure.",
+        name: {
+            "description": text,
             "content": {"application/json": {"schema": {"$ref": "#/components/schemas/Error"}}},
         }
+        for name, text in _REFUSALS.values()
     }
     components["parameters"] = {
         name: {"in": "header", "name": name, "description": text, "schema": {"type": "string"}}
@@ -31,9 +46,17 @@ def add_conventions(result: dict[str, Any], **context: object) -> dict[str, Any]
     }
     for operations in result["paths"].values():
         for method, operation in operations.items():
-            applies = {"Idempotency-Key": method == "post", "Prefer": "202" in operation["responses"]}
-            operation.setdefault("parameters", []).extend(
-                {"$ref": f"#/components/parameters/{name}"} for name in _HEADERS if applies[name]
-            )
-            operation["responses"]["default"] = {"$ref": "#/components/responses/Error"}
+            _complete(method, operation)
     return result
+
+
+def _complete(method: str, operation: dict[str, Any]) -> None:
+    parameters, responses = operation.setdefault("parameters", []), operation["responses"]
+    if any(one["name"] == "format" for one in parameters):
+        sheets = {kind: {"schema": {"type": "string", "format": "binary"}} for kind in _SHEETS}
+        responses["200"]["content"] = responses["200"].get("content", {}) | sheets
+    applies = {"Idempotency-Key": method == "post", "Prefer": "202" in responses}
+    parameters += [{"$ref": f"#/components/parameters/{name}"} for name in _HEADERS if applies[name]]
+    for status, (name, _) in _REFUSALS.items():
+        if "requestBody" in operation or status not in _ONLY_WITH_A_BODY:
+            responses[status] = {"$ref": f"#/components/responses/{name}"}
