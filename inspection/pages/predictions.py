@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from inspection.access import dataset_for, model_for, row_for, user_of, visible_datasets
+from inspection.access import dataset_for, model_for, one_of, user_of, visible_datasets, visible_predictions
 from inspection.models import Model, Prediction, Scan
 from inspection.pages.helpers import dataset_page, page_of, refusal_shown, sent_files
 from inspection.pages.references_form import ReferencesForm, files_field
@@ -102,8 +102,8 @@ def predict(request: HttpRequest, ref: str) -> HttpResponse:
 
 
 def prediction_for(request: HttpRequest, pk: int) -> Prediction:
-    rows = Prediction.objects.select_related("job__dataset", "model__name__target", "model__training_set")
-    return row_for(user_of(request), rows, pk, "job__dataset")
+    rows = visible_predictions(user_of(request))
+    return one_of(rows.select_related("job__dataset", "model__name__target", "model__training_set"), pk)
 
 
 def likeliest(probabilities: Mapping[str, float] | None) -> list[tuple[str, float]]:
@@ -144,7 +144,7 @@ def prediction_page(request: HttpRequest, pk: int) -> HttpResponse:
 def past_predictions(request: HttpRequest, name: str) -> HttpResponse:
     user = user_of(request)
     dataset = dataset_for(user, name)
-    rows = Prediction.objects.filter(model__name__dataset=dataset)
+    rows = visible_predictions(user).filter(model__name__dataset=dataset)
     if asked := request.GET.get("model"):
         rows = rows.filter(model__name__name=asked)
     found = search_predictions(rows, request.GET.get("q", ""))

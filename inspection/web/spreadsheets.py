@@ -20,6 +20,7 @@ from inspection.models import Dataset
 from inspection.services.archive import archive_entries
 
 FORMATS = ("csv", "xlsx")
+XLSX_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 Rows = Iterable[Sequence[object]]
 
@@ -81,7 +82,7 @@ def _xlsx_response(name: str, header: Sequence[object], rows: Rows) -> FileRespo
                 elif value not in (None, ""):
                     sheet.write_string(down, across, str(value), None if down else bold)
     file.seek(0)
-    return FileResponse(file, filename=name, as_attachment=True)
+    return FileResponse(file, filename=name, as_attachment=True, content_type=XLSX_TYPE)
 
 
 def archive_response(dataset: Dataset) -> StreamingHttpResponse:

@@ -14,6 +14,7 @@ from inspection.models import (
     Model,
     ModelName,
     Observation,
+    Prediction,
     RunAnswer,
     Sample,
     Scan,
@@ -70,6 +71,7 @@ def _erase_dataset(deletion: Deletion) -> None:
     dataset = deletion.dataset
     _require_idle(dataset.jobs.all())
     _erase_models(Model.everything.filter(name__dataset=dataset))
+    _erase_predictions_elsewhere(Scan.everything.filter(dataset=dataset), dataset)
     holders = [one.field for one in relations_to(Job) if one.on_delete is PROTECT]
     for field in sorted(holders, key=lambda field: field.model is Scan):
         if field.model is Scan:  # evaluations and comparisons have let go of theirs by now
@@ -119,13 +121,20 @@ def _fruit_of(deletion: Deletion) -> QuerySet[Observation]:
 def _erase_fruit(deletion: Deletion) -> None:
     if TrainingCase.objects.filter(observation__in=_fruit_of(deletion)).exists():
         raise Conflict("still_needed", "A model was made from it.")
-    Scan.everything.filter(deletion=deletion).delete()
+    scans = Scan.everything.filter(deletion=deletion)
+    _erase_predictions_elsewhere(scans, deletion.dataset)
+    scans.delete()
     samples = Sample.everything.filter(deletion=deletion)
     seen = Observation.objects.filter(sample__in=samples)
     seen.filter(scan=None).delete()
     seen.update(sample=None)  # a discarded outline keeps its tray from finding the fruit again
     RunAnswer.objects.filter(sample__in=samples).delete()
     samples.delete()
+
+
+def _erase_predictions_elsewhere(scans: QuerySet[Scan], dataset: Dataset) -> None:
+    """By other datasets' models. Only the scan keeps them from those datasets' members."""
+    Prediction._base_manager.filter(scan__in=scans).exclude(job__dataset=dataset).delete()
 
 
 def _require_idle(jobs: QuerySet[Job]) -> None:
