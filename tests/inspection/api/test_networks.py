@@ -43,7 +43,7 @@ def test_defects_get_evidence_with_curves_while_it_trains_and_no_checkpoint_afte
     assert model["method"] == "evidence"
     while "validation_loss" not in (live := api.get(f"{model['url']}curves/").json())["curves"]:
         assert api.get(model["job"]).json()["status"] in ("queued", "running")
-        time.sleep(0.05)
+        time.sleep(0.25)
     assert (live["most_epochs"], live["curves"]["epochs"][0]) == (2000, 1)
     assert "/models/m@1/curves/" in pages.get("/models/m@1/").text
     assert "<polyline" in pages.get("/models/m@1/curves/").text
