@@ -19,8 +19,8 @@ _STEPS = """\
 - Turn each picture upright, scale it to 0..1, and cut out the box around the fruit. On a tray, \
 blacken all that is not this fruit.
 - Stretch the box to {side} × {side} pixels, and an X-ray's values over 0..1, as `square` does.
-- Brixel shrinks a larger box in 8 bits, and a JPEG while decoding it, so `square` then comes close but is not \
-exact, and neither is the answer.
+- Brixel shrinks a larger box in 8 bits, and a JPEG while decoding it, so `square` then comes close but \
+is not exact, and neither is the answer.
 - List the views in order of angle or name, alike for each modality. Any number of them will do."""
 
 
