@@ -23,7 +23,7 @@ class StudyNetwork(nn.Module):
         )
 
     def forward(self, squares: Tensor) -> Tensor:
-        scores: Tensor = self.rest(self.first(squares))
+        scores: Tensor = self.rest(self.first(squares + 1))  # from -1 for black to 1 for white
         return scores
 
 

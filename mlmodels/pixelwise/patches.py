@@ -39,7 +39,7 @@ def study_labels(marks: Tensor, inside: Tensor, patch: int, harmless: Tensor) ->
 
 
 def lone_patches(sheets: Iterable[Sheet], network: nn.Module, patch: int, harmless: Tensor) -> Examples:
-    """An example is one patch."""
+    """An example is one patch. Those of a rare class come several times, or it would never be learned."""
     shelf, labels, samples = Shelf(), [], []
     for sheet in sheets:
         patches = sheet.features.unfold(1, patch, patch // 2).unfold(2, patch, patch // 2).flatten(1, 2)
@@ -48,16 +48,20 @@ def lone_patches(sheets: Iterable[Sheet], network: nn.Module, patch: int, harmle
                 shelf.append(patches[:, index].numpy())
                 labels.append(label)
                 samples.append(sheet.sample)
-    wanted = torch.eye(len(harmless) + 1, device=best_device())[labels]
+    counts = np.bincount(np.array(labels, int), minlength=1)
+    places = np.repeat(
+        np.arange(len(labels)), (counts.max() // counts[labels]).clip(max=_MOST_WEIGHT_IN_COLOUR)
+    )
+    wanted = torch.eye(len(harmless) + 1, device=best_device())[np.array(labels, int)[places]]
 
     def score(rows: list[int], random: Generator | None) -> tuple[Tensor, Tensor]:
-        patches = shelf.stack(rows)
+        patches = shelf.stack(places[rows].tolist())
         for one in patches if random else ():
             assert random
             one[...] = np.rot90(one[..., :: random.choice([-1, 1])], int(random.integers(4)), (1, 2)).copy()
         return network(torch.from_numpy(patches).to(wanted)).flatten(1), wanted[rows]
 
-    return Examples(wanted, np.array(samples), score)
+    return Examples(wanted, np.array(samples)[places], score)
 
 
 def patches_in_context(sheets: Iterable[Sheet], network: nn.Module, classes: int, colour: bool) -> Examples:

@@ -13,7 +13,7 @@ from mlmodels.pixelwise.patches import study_labels
 from mlmodels.pixelwise.surface import Drawn, Marked, Markings, Surface
 from mlmodels.plots import plots_of
 from mlmodels.splits import SplitRule
-from tests.mlmodels.pixelwise.spotted import ACROSS, OVAL, crop_with, fruit, learn, learned, spot
+from tests.mlmodels.pixelwise.spotted import ACROSS, OVAL, crop_with, fruit, learn, learned, marked, spot
 from tests.mlmodels.portable.cards import answer_in, examples_in
 
 both = pytest.mark.parametrize("method", ["stacking", "patch_cnn"])
@@ -131,8 +131,13 @@ def test_the_studys_rule_labels_patches():
 
 
 def test_the_studys_network_learns_from_three_bands():
-    cases = [fruit(number) for number in range(3)]
+    def darkened(number):
+        crop, lesion = crop_with(BRUISE, number), spot(12 + 3 * number, 10, 6)
+        crop.values[lesion] *= 0.2
+        return marked(crop, f"F{number:02}", "bruised", {"bruised": lesion, "sound": ~lesion})
+
+    cases = [darkened(number) for number in range(3)]
     model, report = learn("patch_cnn", cases, ONE_FIT, preset="paper", side=64, patch=16, epochs=40)
     assert model.predictor.network.first[0].weight.shape == (6, 3, 5, 5)
     assert model.predictor.network(torch.zeros(1, 3, 64, 64)).shape == (1, 3, 7, 7)
-    assert report.curves["training_loss"][-1] < 0.7 * report.curves["training_loss"][0]
+    assert report.metrics.test.pixels.balanced_accuracy > 0.8
