@@ -134,7 +134,7 @@ def _tile(
     if heat is not None and legend:
         _paint(tile, corner, size, heat, legend)
         if legend.finds_nothing(heat):
-            middle = _TITLE + room - 16
+            middle = _TITLE + room - 12
             ImageDraw.Draw(tile).rounded_rectangle((84, middle - 12, _CLOSE_UP - 84, middle + 12), 6, _PAPER)
             _write(tile, (_CLOSE_UP / 2, middle), legend.when_calm, 14, "mm", room)
     if region is not None:
@@ -246,7 +246,9 @@ def _colour_bar(legend: Legend, width: int) -> Image.Image:
         _write(image, (left + 0.475 * step, 38), name, 13, "mm", step)
     if legend.key:
         return image
-    ramp = Image.fromarray(heat_colours(legend.measures).view(np.uint8).reshape(1, 256, 4)).resize((length, 12))
+    ramp = Image.fromarray(heat_colours(legend.measures).view(np.uint8).reshape(1, 256, 4)).resize(
+        (length, 12)
+    )
     image.paste(_CALM_GREY, (_MARGIN, 12, _MARGIN + length, 24))
     image.paste(ramp, (_MARGIN, 12), ramp)
     _write(image, (_MARGIN, 38), legend.ends[0], 13, "lm", length / 5)

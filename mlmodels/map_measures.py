@@ -122,7 +122,7 @@ def _marked_damage(case: Case, sound: str | None) -> list[str]:
         return []
     if case.label in names or sound is None:
         return [name for name in names if name == case.label]
-    no_damage = harmless(names, sound_class("", names, None)) if names else []
+    no_damage = harmless(names, sound_class("", names, None))
     return [name for name, fine in zip(names, no_damage, strict=True) if not fine and name != sound]
 
 

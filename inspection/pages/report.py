@@ -58,7 +58,7 @@ def report_context(stored: StoredReport, files: str) -> dict[str, Any]:
     report = stored.summary
     names, parts = figure_names(report), report.parts
     part, figures = next(iter(parts.items()))
-    second = ("f1",) if report.classes else ("r2", "rpd")
+    second: tuple[str, ...] = ("f1",) if report.classes else ("r2", "rpd")
     if figures.pixels:
         second = ("f1", "pixel_accuracy") if figures.has_verdicts else ()
     rows = (
