@@ -46,7 +46,7 @@ def _seconds_to_95(cases: list[Case], sides: dict[str, str], fresh: list[Case]) 
 
 
 def _plain_loop_seconds(cases: list[Case]) -> float:
-    few = TrainingSet(DEFECT, cases[:8], {case.sample: "train" for case in cases[:8]})
+    few = TrainingSet(DEFECT, cases[:16], {case.sample: "train" for case in cases[:16]})
     model, _ = train(few, "sstn", {"preset": "paper", "epochs": 1}, quietly)  # for its preprocessing
     options, features, classes = model.options, model.predictor.features, model.manifest.classes
     inputs = model.read(cases, model.method, options, model.manifest.accepts, quietly)
