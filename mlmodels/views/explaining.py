@@ -45,13 +45,14 @@ def explain(network: CnnLstm, squares: Squares) -> Explanation:
     [slope] = torch.autograd.grad(score, features, retain_graph=True)
     added = (slope * (features.detach() - network.head.centre)).sum(2)  # beyond what a usual picture adds
     heat, shares = [], []
-    for stream, (views, pictures, maps, own) in enumerate(read):
+    for stream, (rows, pictures, maps, own) in enumerate(read):
         slopes = torch.autograd.grad(score, own, retain_graph=True)
         where = _grad_cam([one.detach() for one in own], slopes, size)
         if mixed:
-            where = where * _by_modality(pictures, *torch.autograd.grad(maps, pictures, slopes), size)
+            [pixel_slopes] = torch.autograd.grad(maps, pictures, slopes)
+            where = where * _by_modality(pictures, pixel_slopes, size)
         split = present.new_zeros(len(squares), encoder.modalities_a_stream, size, size)
-        split[views] = where
+        split[rows] = where
         warmth, own_part = split.sum((2, 3)) + 1e-12, added[:, stream, None]
         heat.append(split * own_part.relu()[..., None, None])
         counted = (own_part.abs() + 1e-12) * present[:, stream, None]
