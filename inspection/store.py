@@ -94,11 +94,27 @@ def hashed(file: NamedFile) -> HashedFile:
 
 def keep(file: HashedFile) -> StoredFile:
     """Call this inside the transaction that links the result to its owner."""
-    row, _ = StoredFile.objects.select_for_update().get_or_create(sha256=file.sha256, size=file.size)
-    path, mark = path_of(row.sha256), _folder("arriving") / row.sha256
+    return keep_all([file])[0]
+
+
+def keep_all(files: Iterable[HashedFile]) -> list[StoredFile]:
+    # In one order for everyone, so that two uploads that share references cannot deadlock.
+    by_hash = dict(sorted({file.sha256: file for file in files}.items()))
+    rows = [StoredFile(sha256=sha256, size=file.size) for sha256, file in by_hash.items()]
+    # An insert that updates the rows which are there already locks them all, in one statement.
+    StoredFile.objects.bulk_create(
+        rows, update_conflicts=True, update_fields=["size"], unique_fields=["sha256"]
+    )
+    for file in by_hash.values():
+        _move_in(file)
+    return rows
+
+
+def _move_in(file: HashedFile) -> None:
+    path, mark = path_of(file.sha256), _folder("arriving") / file.sha256
     if not file.path.exists():
         raise Conflict("file_removed", f"{file.name} was deleted just now. Send it again.")
-    if path.exists() and path.stat().st_size != row.size:  # damaged, and here is a sound copy
+    if path.exists() and path.stat().st_size != file.size:  # damaged, and here is a sound copy
         path.unlink()
     if not path.exists():
         if not path.parent.exists():
@@ -108,7 +124,6 @@ def keep(file: HashedFile) -> StoredFile:
         os.link(file.path, path)  # not a move: the transaction may still fail and be tried again
         sync_folder(path.parent)
     transaction.on_commit(partial(mark.unlink, missing_ok=True))
-    return row
 
 
 def stored(name: str, row: StoredFile) -> HashedFile:

@@ -18,12 +18,10 @@ _CAPTURE_ROLES = tuple(field.name for field in fields(Capture) if field.name not
 
 def keep_files(files: FilesByRole) -> FileSet:
     """Call this inside the transaction that links the result to its owner."""
-    # In one order for everyone, so that two uploads that share references cannot deadlock.
-    by_hash = {file.sha256: file for group in files.values() for file in group}
-    rows = {sha256: store.keep(by_hash[sha256]) for sha256 in sorted(by_hash)}
+    store.keep_all([file for group in files.values() for file in group])
     file_set = FileSet.objects.create()
     FileEntry.objects.bulk_create(
-        FileEntry(file_set=file_set, role=role, name=file.name, file=rows[file.sha256])
+        FileEntry(file_set=file_set, role=role, name=file.name, file_id=file.sha256)
         for role, group in files.items()
         for file in group
     )

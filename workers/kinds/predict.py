@@ -3,6 +3,7 @@
 import io
 import zipfile
 from collections.abc import Sequence
+from contextlib import ExitStack
 from typing import Any
 
 from datasets.problems import InputError
@@ -17,9 +18,11 @@ from workers.running_job import RunningJob
 from workers.stored_scans import predict_stored
 from workers.warm import loaded
 
+_ROWS = Prediction.objects.select_related("model", "files").defer("model__manifest", "model__options")
+
 
 def run(job: RunningJob) -> None:
-    row = Prediction.objects.select_related("model", "files", "scan").get(job=job.row)
+    row = _ROWS.get(job=job.row)
     job.progress(0.1, "Predicting")
     packed = io.BytesIO()
     try:
@@ -28,8 +31,10 @@ def run(job: RunningJob) -> None:
     except InputError:
         forget_input(row)
         raise
-    with store.scratch_folder() as folder:
-        draft = store.draft_of(packed.getvalue(), folder) if pictures.namelist() else None
+    with ExitStack() as folders:
+        draft = None
+        if pictures.namelist():
+            draft = store.draft_of(packed.getvalue(), folders.enter_context(store.scratch_folder()))
         with job.finishing():
             row.answer, row.pictures = answer, store.keep(draft) if draft else None
             row.save(update_fields=["answer", "pictures"])
@@ -60,4 +65,4 @@ def _answer(row: Prediction, pictures: zipfile.ZipFile, table_options: dict[str,
         prediction, codes = predict_stored(model, row.scan, explain, wavelengths=row.wavelengths)
     else:
         raise NotFound(f"{row.input_name} was deleted before it was predicted.")
-    return prediction.export(save, codes)
+    return prediction.export(None if explain == "none" else save, codes)
