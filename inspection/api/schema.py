@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from inspection.web.spreadsheets import XLSX_TYPE
+
 _ERROR = {
     "type": "object",
     "required": ["code", "detail"],
@@ -27,7 +29,7 @@ _HEADERS = {
     "Idempotency-Key": "Any text. The same request with the same key is answered again, and not done again.",
     "Prefer": "wait=SECONDS holds the answer until the work is done. Past that, it is 202: poll `url`.",
 }
-_SHEETS = ("text/csv", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet")
+_SHEETS = ("text/csv", XLSX_TYPE)
 
 
 def add_conventions(result: dict[str, Any], **context: object) -> dict[str, Any]:
