@@ -45,11 +45,11 @@ def _require_empty(folder: Path) -> None:
     """An installation that was only started counts as empty, as do the backup's own files with no rows."""
     tables = {table._meta.label: table._base_manager for table in rows.tables_of(connection).get_models()}
     theirs = (table for label, table in tables.items() if label.startswith(("inspection.", "knox.")))
-    users = tables["auth.User"].all() if "auth.User" in tables else []
+    passwords = list(tables["auth.User"].values_list("password", flat=True)) if "auth.User" in tables else []
     if (
         any(table.exists() for table in theirs)
-        or len(users) > 1
-        or any(not user.password.startswith("!") for user in users)
+        or len(passwords) > 1
+        or any(not password.startswith("!") for password in passwords)
         or (any(store.all_paths()) and not share_a_key(settings.BRIXEL_HOME, folder))
     ):
         raise InputError(

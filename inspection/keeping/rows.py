@@ -43,7 +43,7 @@ def is_from_a_later_release(database: Database) -> bool:
 
 def tables_of(database: Database) -> Apps:
     """As they are there, which need not be as this release would have them."""
-    return MigrationLoader(None).project_state(applied_migrations(database)).apps  # type: ignore[arg-type]
+    return MigrationLoader(None).project_state(applied_migrations(database)).apps
 
 
 def write_snapshot(source: Database, path: Path) -> None:
@@ -56,11 +56,12 @@ def write_snapshot(source: Database, path: Path) -> None:
         return
     with transaction.atomic(source.alias), source.cursor() as cursor, opened(path) as copy:
         cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
-        tables, recorder = tables_of(source), MigrationRecorder(copy)
+        tables = tables_of(source)
+        record: Any = MigrationRecorder(copy).Migration
         with copy.schema_editor() as editor:
-            for table in [*tables.get_models(), recorder.Migration]:
+            for table in [*tables.get_models(), record]:
                 editor.create_model(table)
-        _copy([*tables.get_models(include_auto_created=True), recorder.Migration], source, copy)
+        _copy([*tables.get_models(include_auto_created=True), record], source, copy)
 
 
 def replace_all(source: Database, target: Database) -> None:
@@ -79,8 +80,11 @@ def _copy(tables: list[type[Model]], source: Database, target: Database) -> None
     # Foreign keys are checked at the commit, so any order will do.
     with transaction.atomic(target.alias), target.cursor() as cursor:
         for table in tables:
-            fields, quoted = table._meta.local_concrete_fields, target.ops.quote_name  # type: ignore[attr-defined]
-            columns, marks = ", ".join(quoted(one.column) for one in fields), ", ".join(["%s"] * len(fields))
+            fields, quoted = table._meta.local_concrete_fields, target.ops.quote_name
+            columns, marks = (
+                ", ".join(quoted(str(one.column)) for one in fields),
+                ", ".join(["%s"] * len(fields)),
+            )
             statement = f"INSERT INTO {quoted(table._meta.db_table)} ({columns}) VALUES ({marks})"
             listed = table._base_manager.using(source.alias).order_by("pk")
             rows = listed.values_list(*(field.attname for field in fields)).iterator(_BATCH)

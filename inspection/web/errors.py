@@ -13,7 +13,7 @@ from inspection import logs
 from inspection.errors import DiskFull, status_of
 from inspection.outages import is_database_away, is_disk_full
 
-_RETRY_AFTER_SECONDS = 2
+_RETRY_AFTER_SECONDS = "2"
 
 
 def error_response(request: HttpRequest, status: int, code: str, detail: str) -> HttpResponse:
