@@ -83,13 +83,13 @@ class Observations(ExportingView):
     @extend_schema(responses=ObservationSerializer(many=True), parameters=[FORMAT])
     def get(self, request: Request, name: str) -> HttpResponseBase:
         dataset = self.dataset()
-        rows = dataset.observations.current().order_by("scan", "position", "pk")
+        rows = dataset.observations.current().order_by("scan_id", "position", "pk")
         if self.export_format:
             return export(
                 f"{name}-observations", self.export_format, *observations_sheet(self.filter_queryset(rows))
             )
         return self.answer_listing(
-            Listing(dataset, self.filter_queryset(rows), listed(Observation.objects.all()))
+            Listing(dataset, self.filter_queryset(rows), listed(Observation.objects.all()), indexed=True)
         )
 
 

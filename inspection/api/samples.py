@@ -95,7 +95,7 @@ class Samples(SampleView):
         samples = find_samples(dataset, self.sample_filters())
         if self.export_format:
             return export(f"{dataset}-samples", self.export_format, *exports.samples_sheet(dataset, samples))
-        return self.answer_listing(Listing(dataset, samples))
+        return self.answer_listing(Listing(dataset, samples, indexed=not self.sample_filters()))
 
 
 class OneSample(SampleView):

@@ -58,7 +58,7 @@ class Spectra(ImportingView):
         if self.export_format:
             return export(f"{dataset}-spectra", self.export_format, *exports.spectra_sheet(found))
         loaded = Observation.objects.defer("mask").prefetch_related("sample", "band_set")
-        return self.answer_listing(Listing(dataset, found, loaded))
+        return self.answer_listing(Listing(dataset, found, loaded, indexed=not self.sample_filters(*_OWN)))
 
     @extend_schema(request=NewImport, responses={201: ImportSerializer, 202: ImportSerializer})
     def post(self, request: Request, name: str) -> Response:

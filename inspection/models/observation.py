@@ -76,7 +76,20 @@ class Observation(models.Model):
     objects = ObservationQuerySet.as_manager()
 
     class Meta:
-        indexes = [bin_index("observations")]
+        indexes = [
+            bin_index("observations"),
+            # Lists in this order, and counts without reading any spectrum.
+            models.Index(
+                fields=["dataset", "scan", "position", "id", "source", "sample", "retired"],
+                name="fruit_of_dataset",
+            ),
+            models.Index(fields=["dataset", "band_set"], name="bands_of_dataset"),
+            models.Index(
+                fields=["dataset", "code_guessed"],
+                condition=models.Q(code_guessed=True),
+                name="guessed_codes",
+            ),
+        ]
         constraints = [
             models.UniqueConstraint(
                 fields=["scan", "position"], condition=models.Q(retired=False), name="one_fruit_per_position"
