@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from django.contrib import messages
+from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.defaultfilters import pluralize
@@ -47,7 +48,8 @@ def gallery(request: HttpRequest, name: str) -> HttpResponse:
     elif filters:
         fruit = fruit.filter(sample__in=found_samples(request, dataset, filters).order_by().values("pk"))
     loaded = Observation.objects.select_related("sample", "scan").defer("mask")
-    page = page_of(request, Listing(dataset, fruit.order_by("scan", "position", "pk"), loaded), _PAGE_SIZE)
+    pictures_first = fruit.order_by(F("scan_id").asc(nulls_last=True), "position", "pk")
+    page = page_of(request, Listing(dataset, pictures_first, loaded, indexed=not filters), _PAGE_SIZE)
     verdicts = verdicts_for(page, [shown] if shown else [])
     for seen in page:
         seen.verdict = next(iter(verdicts[seen.pk]), None)

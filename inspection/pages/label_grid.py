@@ -56,7 +56,8 @@ def label_grid(request: HttpRequest, name: str) -> HttpResponse:
         :_MOST_COLUMNS
     ]
     filters = filters_in(request, "only", *_PLACE)
-    page = page_of(request, Listing(dataset, found_samples(request, dataset, filters)), 100)
+    found = found_samples(request, dataset, filters)
+    page = page_of(request, Listing(dataset, found, indexed=not filters), 100)
     verdicts = verdicts_by_sample(Label.objects.filter(sample__in=list(page), attribute__in=shown), shown)
     for sample in page:
         sample.cells = _cells(sample, shown, verdicts[sample.pk], place)

@@ -78,7 +78,7 @@ def samples(request: HttpRequest, name: str) -> HttpResponse:
     if with_filter := added_filter(request):
         return with_filter
     filters = filters_in(request)
-    page = page_of(request, Listing(dataset, found_samples(request, dataset, filters)))
+    page = page_of(request, Listing(dataset, found_samples(request, dataset, filters), indexed=not filters))
     summarise(page)
     attributes = list(attributes_of(dataset))
     shown = attributes[:_MOST_COLUMNS]
@@ -106,7 +106,8 @@ def samples(request: HttpRequest, name: str) -> HttpResponse:
 def exports(request: HttpRequest, name: str) -> HttpResponse:
     dataset, filters = dataset_for(user_of(request), name), filters_in(request)
     found = find_samples(dataset, filters)
-    seen = Observation.objects.current().spectral().filter(sample__in=found.values("pk"))
+    seen = Observation.objects.current().spectral().filter(dataset=dataset, sample__isnull=False)
+    seen = seen.filter(sample__in=found.values("pk")) if filters else seen
     return dataset_page(
         request,
         dataset,

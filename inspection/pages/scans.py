@@ -5,14 +5,14 @@ from django.db.models import Count, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.defaultfilters import pluralize
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from inspection.access import dataset_for, user_of
-from inspection.models import Dataset, Job, Role, Scan, Status
-from inspection.models.job import UNFINISHED
+from inspection.models import Dataset, Job, Observation, Role, Scan, Status
 from inspection.pages.helpers import dataset_page, page_of, refusal_shown, require_valid
 from inspection.pages.references_form import ReferencesForm
-from inspection.services import lookalikes
+from inspection.services import lookalikes, reading
 from inspection.services.remembered import counted, remembered
 from inspection.services.scans import segment_all
 
@@ -44,7 +44,7 @@ def _some_lookalikes(dataset: Dataset) -> tuple[int, list[list[lookalikes.Readin
 def scans(request: HttpRequest, name: str) -> HttpResponse:
     dataset = dataset_for(user_of(request), name)
     page = page_of(request, _listed(request, dataset).select_related("job").order_by("-pk"), 60)
-    fruit = dataset.observations.filter(retired=False, scan__in=[scan.pk for scan in page])
+    fruit = Observation.objects.filter(retired=False, scan__in=[scan.pk for scan in page])
     lookalike_count, families = remembered(dataset.pk, "lookalikes", lambda: _some_lookalikes(dataset))
     counts = {
         row["scan"]: row for row in fruit.values("scan").annotate(all=Count("pk"), named=Count("sample"))
@@ -57,7 +57,7 @@ def scans(request: HttpRequest, name: str) -> HttpResponse:
         page=page,
         tiles=[(scan, counts.get(scan.pk)) for scan in page],
         attention=needing_attention(dataset),
-        unread=dataset.jobs.filter(kind="ingest", status__in=UNFINISHED).count(),
+        reading=reading.reading_of(dataset),
         lookalike_count=lookalike_count,
         lookalikes=families,
         form=ReferencesForm(request, dataset),
@@ -72,6 +72,14 @@ def segment_listed(request: HttpRequest, name: str) -> HttpResponse:
         count = segment_all(scans=_listed(request, dataset), sent=form.sent(), user=user_of(request))
         messages.success(request, f"Reading {count} scan{pluralize(count)} again. Codes and labels stay.")
     return redirect("scans", name)
+
+
+@require_POST
+def stop_reading(request: HttpRequest, name: str) -> HttpResponse:
+    if count := reading.stop_reading(dataset_for(user_of(request), name, Role.EDITOR)):
+        words = f"Stopped. {count:,} scan{pluralize(count, ' is,s are')} kept, and can be read again below."
+        messages.success(request, words)
+    return redirect(reverse("scans", args=[name], query={"attention": 1} if count else None))
 
 
 @require_POST

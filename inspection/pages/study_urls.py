@@ -19,6 +19,7 @@ urlpatterns = [
     path("datasets/<name>/gallery/", gallery.gallery, name="gallery"),
     path("datasets/<name>/observations/<int:pk>/picture/", gallery.picture, name="fruit-picture"),
     path("datasets/<name>/scans/", scans.scans, name="scans"),
+    path("datasets/<name>/scans/stop/", scans.stop_reading, name="stop-reading"),
     path("datasets/<name>/predictions/", predictions.past_predictions, name="predictions"),
     path("predictions/<int:pk>/correct/<int:position>/", amendments.correct, name="correct-answer"),
     path("models/<ref>/run/", runs.start, name="run-model"),

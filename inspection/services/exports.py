@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, islice, zip_longest
 
 import numpy as np
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
 from datasets.problems import InputError
 from datasets.tables.bands import UNKNOWN_BAND
@@ -98,7 +98,7 @@ def scans_sheet(scans: QuerySet[Scan]) -> Sheet:
 
 
 def band_sets_of(observations: QuerySet[Observation]) -> list[BandSet]:
-    return list(BandSet.objects.filter(pk__in=observations.values("band_set")).order_by("pk"))
+    return list(BandSet.objects.filter(Exists(observations.filter(band_set=OuterRef("pk")))).order_by("pk"))
 
 
 def spectra_sheet(observations: QuerySet[Observation]) -> Sheet:

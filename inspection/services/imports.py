@@ -141,7 +141,9 @@ def discard(table_import: TableImport, still_wanted: Callable[[], None] = lambda
     if not table_import.undone_at:
         delete(table_import.labels.all())
     delete(table_import.observations.exclude(Exists(TrainingCase.objects.filter(observation=OuterRef("pk")))))
-    table_import.observations.update(retired=True)
+    with transaction.atomic():
+        lock(table_import.dataset)
+        table_import.observations.update(retired=True)
     others = Label.objects.filter(Q(source__isnull=True) | Q(source__undone_at__isnull=True))
     in_use = Exists(Observation.objects.filter(sample=OuterRef("pk"))) | Exists(
         others.filter(sample=OuterRef("pk"))

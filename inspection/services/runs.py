@@ -42,7 +42,9 @@ def _answers(run: Run) -> QuerySet[RunAnswer]:
 
 
 def answers_of(run: Run) -> Listing:
-    return Listing(run.dataset, _answers(run), RunAnswer.objects.select_related("sample", "scan"))
+    return Listing(
+        run.dataset, _answers(run), RunAnswer.objects.select_related("sample", "scan"), indexed=True
+    )
 
 
 def answers_sheet(run: Run) -> Sheet:

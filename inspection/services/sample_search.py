@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from django.db.models import Avg, Count, F, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Avg, Count, Exists, F, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
 from datasets.problems import InputError
@@ -11,7 +11,7 @@ from datasets.tables.cells import clean, number
 from inspection.models import Attribute, Dataset, Label, Observation, Sample
 from inspection.models.label import SAME_PLACE
 from inspection.services.attributes import attribute_named
-from inspection.services.verdicts import Verdict, flagged, verdicts_by_sample
+from inspection.services.verdicts import Verdict, beside, flagged, verdicts_by_sample
 from inspection.services.visibility import attributes_of, samples_of
 
 COMPARISONS = ("gte", "lte", "gt", "lt")
@@ -43,8 +43,8 @@ def _condition(dataset: Dataset, name: str, text: str) -> Q:
     if name == "excluded":
         return _if_true(name, text, ~Q(excluded=""))
     if name == "flagged":
-        labels = Label.objects.filter(attribute__dataset=dataset).current()
-        return _if_true(name, text, Q(pk__in=flagged(labels).values("sample")))
+        labels = flagged(Label.objects.filter(attribute__dataset=dataset)).current()
+        return _if_true(name, text, Q(pk__in=labels.values("sample")))
     if name == "observed":
         named = Observation.objects.current().filter(dataset=dataset, sample__isnull=False)
         return _if_true(name, text, Q(pk__in=named.values("sample")))
@@ -74,7 +74,8 @@ def _condition(dataset: Dataset, name: str, text: str) -> Q:
             votes.exclude(vote=OuterRef("vote")).exclude(vote="").order_by("-votes").values("votes")[:1]
         ),
     )
-    return Q(pk__in=winners.filter(own__gt=Coalesce(F("rival"), 0)).values("sample"))
+    alone = ~Exists(beside())  # as most are, which an index shows, so their votes need no counting
+    return Q(pk__in=winners.filter(alone | Q(own__gt=Coalesce(F("rival"), 0))).values("sample"))
 
 
 def _number_condition(attribute: Attribute, lookup: str, text: str) -> Q:

@@ -64,6 +64,7 @@ def merge_as_view(
     *, source: Sample, target: Sample, user: User, view: str = "", timepoint: str = ""
 ) -> Sample:
     """Merges, and gives `view` and `timepoint` to those of the source's scans and spectra that name none."""
+    lock(source.dataset)
     for scan in Scan.objects.filter(pk__in=source.observations.values("scan")):
         scan.view, scan.timepoint = scan.view or view, scan.timepoint or timepoint
         scan.naming |= {"view": scan.view, "timepoint": scan.timepoint}

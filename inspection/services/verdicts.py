@@ -118,10 +118,14 @@ def number_flags(attribute: Attribute, readings: Sequence[float]) -> list[str]:
     return flags
 
 
+def beside() -> LabelQuerySet:
+    """For a subquery: the other labels, past or present, in the place of the outer one."""
+    return Label.objects.filter(**SAME_PLACE).exclude(pk=OuterRef("pk"))
+
+
 def flagged(labels: LabelQuerySet) -> LabelQuerySet:
     """The same rule as `Verdict.flags`, for the database."""
     spread = F("attribute__usual_spread")
-    beside = Label.objects.current().filter(**SAME_PLACE)
     apart = (
         Q(high__gt=OuterRef("low") + spread)
         | Q(low__lt=OuterRef("high") - spread)
@@ -131,7 +135,8 @@ def flagged(labels: LabelQuerySet) -> LabelQuerySet:
         Q(low__lt=F("attribute__usual_low"))
         | Q(high__gt=F("attribute__usual_high"))
         | Q(unanimous=False, mean__isnull=True)
-        | Exists(beside.filter(apart))
+        | Q(high__gt=F("low") + spread)
+        | Exists(beside().current().filter(apart))
     )
 
 
