@@ -3,6 +3,7 @@
 import shutil
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -71,18 +72,25 @@ def test_kill_a_worker(lab, kind, report):
 
 @pytest.mark.quick(ONE_MACHINE)
 def test_exhaust_a_workers_memory(lab, report):
-    (worker,) = lab.site.workers("train")
     lab.train()
+    (worker,) = lab.site.workers("train")
     _, hard = unlimited = worker.rlimit(psutil.RLIMIT_AS)
-    worker.rlimit(psutil.RLIMIT_AS, (worker.memory_info().vms + 100 * 2**20, hard))
+    limited = (worker.memory_info().vms + 40 * 2**20, hard)
+
+    def limit(to):
+        """Also its successors, since a library that finds no memory may end the worker."""
+        for one in lab.site.workers("train"):
+            with suppress(psutil.NoSuchProcess):
+                one.rlimit(psutil.RLIMIT_AS, to)
+
+    limit(limited)
     try:
         greedy = lab.train(wait=0, side=120, patch=5, width=256, depth=8, epochs=1)
-        lab.site.wait_until_idle()
+        until(lambda: limit(limited) or lab.job_of(greedy)["finished_at"], 240, pause=0.3)
     finally:
-        if worker.is_running():
-            worker.rlimit(psutil.RLIMIT_AS, unlimited)
+        limit(unlimited)
     error = lab.job_of(greedy)["error"]
-    assert error["code"] == "out_of_memory"
+    assert error["code"] in ("out_of_memory", "worker_lost")
     assert lab.train()["status"] == "done"
     report(f"the job said {error['detail']!r}; the next one trained; {lab.what_survived()}")
 
