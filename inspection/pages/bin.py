@@ -103,6 +103,8 @@ def empty(request: HttpRequest, pk: int | None = None) -> HttpResponse:
     user = user_of(request)
     rows = visible_deletions(user, Role.OWNER)
     rows = rows.filter(pk=deletion_for(user, pk, Role.OWNER).pk) if pk else rows
+    if not rows.exists():
+        return redirect("bin")
     if request.method != "POST":
         return render(request, "bin/empty.html", {"listed": list(rows[:10]), "count": rows.count()})
     newest = request.POST.get("newest", "")[:15]  # what was deleted after the question was not asked about

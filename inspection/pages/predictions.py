@@ -19,6 +19,7 @@ from inspection.services.learners import Learner
 from inspection.services.prediction_search import search_predictions
 from inspection.services.runs import visible_runs
 from inspection.services.training import require_finished
+from inspection.templatetags.answers import as_sure_as
 
 _WAIT_SECONDS = 3  # most answers come sooner, and then no progress bar flashes by
 _SCANS_OFFERED = 200
@@ -167,6 +168,5 @@ def _summary(results: list[dict[str, Any]]) -> str:
     if not values or results[0]["probabilities"]:
         counts = Counter(values).most_common(4)
         return ", ".join(f"{count:,} {value}" if len(values) > 1 else value for value, count in counts)
-    return (
-        f"{min(values):.4g} to {max(values):.4g}, for {len(values):,}" if values[1:] else f"{values[0]:.4g}"
-    )
+    low, high = (as_sure_as(end(values), results[0]["interval"]) for end in (min, max))
+    return f"{len(values):,} from {low} to {high}" if values[1:] else low

@@ -24,7 +24,7 @@ class Reading:
 
 
 def _unread(dataset: Dataset) -> QuerySet[Job]:
-    return dataset.jobs.filter(status__in=UNFINISHED, queue="ingest", kind="ingest")
+    return dataset.jobs.filter(status__in=UNFINISHED, kind="ingest")
 
 
 def reading_of(dataset: Dataset) -> Reading | None:

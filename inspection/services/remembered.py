@@ -15,7 +15,7 @@ from inspection.models import Dataset
 
 Result = TypeVar("Result")
 
-_FIRST_ROWS = 5000
+FIRST_ROWS = 5000
 _memory = LocMemCache("remembered", {"TIMEOUT": 24 * 3600, "OPTIONS": {"MAX_ENTRIES": 60}})
 
 
@@ -71,7 +71,7 @@ class Listing:
         return self._count
 
     def __getitem__(self, part: slice) -> list[Any]:
-        is_near = self._indexed and (part.start or 0) < _FIRST_ROWS and part.stop is not None
+        is_near = self._indexed and (part.start or 0) < FIRST_ROWS and part.stop is not None
         ids = list(self._found[part]) if is_near else self._ids[part].tolist()
         rows = self._loaded.in_bulk(ids)
         return [rows[pk] for pk in ids if pk in rows]

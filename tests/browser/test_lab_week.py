@@ -136,7 +136,7 @@ def predict_and_correct_an_answer(page, folder):
     drop(page, written(folder, contents("new", 9)))
     expect(page.get_by_alt_text("Heat map of fruit")).to_have_count(6)
     assert_accessible(page)
-    page.get_by_role("link", name="Correct fruit 4").click()
+    page.get_by_role("link", name="Change answer of fruit 4").click()
     page.get_by_label("True defect").fill("healthy")
     page.get_by_label("Sample code").fill("F-4")
     assert_accessible(page)
