@@ -25,9 +25,9 @@ class Augmentation:
         return _with_faded_copies(tinted, wanted, self.neutral, random)
 
 
-def variation_between_fruit(images: Shelf, wanted: Tensor) -> Tensor:
+def variation_between_fruit(images: Shelf, wanted: Tensor, rows: list[int]) -> Tensor:
     """Fruit, channel: how each fruit's mean pixel differs from that of others with its label."""
-    rows = list(range(0, len(images), -(-len(images) // _MOST_FRUIT)))
+    rows = rows[:: -(-len(rows) // _MOST_FRUIT)]
     sums = ((image.sum(axis=(0, 1)), image.any(axis=2).sum()) for image in map(images.__getitem__, rows))
     means = np.array([total / max(1, pixels) for total, pixels in sums])
     labels = np.column_stack([wanted[rows].cpu().numpy(), np.ones(len(rows))])

@@ -39,6 +39,11 @@ class Views:
 
         return Examples(self.wanted[firsts], self.inputs.samples[firsts], score)
 
+    @property
+    def sure_rows(self) -> list[int]:
+        """Those that show what their label says. Among a damaged fruit's sides, the damage itself varies."""
+        return [rows[0] for rows in self._groups() if len(rows) == 1]
+
     def _groups(self) -> list[list[int]]:
         """A damaged fruit's views are one example, since only one need show it. Others stand alone."""
         groups = []

@@ -138,7 +138,7 @@ class CropPredictor(nn.Module):
         options, network, views = self.options, self.network, self._views(lesson.inputs, lesson.classes)
         augmentation = None
         if options.augment:
-            variation = variation_between_fruit(views.images, views.wanted)
+            variation = variation_between_fruit(views.images, views.wanted, views.sure_rows)
             augmentation = Augmentation(variation, self._neutral(), turns=self.TURNS)
         training = views.examples(network, augmentation)
         watched = lesson.watched and self._views(lesson.watched, lesson.classes).examples(network, None)
