@@ -22,7 +22,8 @@ def django_db_modify_db_settings():
 def _worker_processes(django_db_setup):
     environment = os.environ | {"OMP_NUM_THREADS": "1"}
     processes = [
-        subprocess.Popen([sys.executable, "-m", "workers.app", queue], env=environment) for queue in QUEUES
+        subprocess.Popen([sys.executable, "-m", "tests.revisions", queue], env=environment)
+        for queue in QUEUES
     ]
     yield
     for process in processes:

@@ -17,7 +17,8 @@ atexit.register(shutil.rmtree, os.environ["BRIXEL_HOME"], ignore_errors=True)
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright runs an event loop in the tests' thread
 
 from inspection.settings import *  # noqa: E402, F403
-from inspection.settings import DATABASES  # noqa: E402
+from inspection.settings import DATABASES, MIDDLEWARE  # noqa: E402
 
 DATABASES["default"]["TEST"] = {"NAME": str(DATABASES["default"]["NAME"])}
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+MIDDLEWARE = [*MIDDLEWARE, "tests.revisions.watched"]
