@@ -195,12 +195,17 @@ class Model(ABC):
         return Prediction(self.manifest, results, [*checks, *strangers(results)], scan, kind)
 
     def predict_views(
-        self, views: Sequence[tuple[str, Source]], *, explain: str | None = None, wavelengths: bool = False
+        self,
+        views: Sequence[tuple[str, Source]],
+        *,
+        explain: str | None = None,
+        fruit: Sequence[Fruit] | None = None,
+        wavelengths: bool = False,
     ) -> Prediction:
-        """One result for one fruit's several scans, each given with the name of its view."""
+        """One result for one fruit's several scans, each with its view. `fruit` is its outline in each."""
         kind, looks, spectra, effects, warnings = self.heatmap(explain), [], [], [], []
-        for view, source in views:
-            found, alignment, checks = self._survey(scan := self.open(source), None)
+        for index, (view, source) in enumerate(views):
+            found, alignment, checks = self._survey(scan := self.open(source), fruit and [fruit[index]])
             if len(found.fruit) != 1:
                 raise InputError(
                     "not_one_fruit",

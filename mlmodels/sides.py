@@ -16,9 +16,6 @@ def joined(cases: Sequence[Case], method: Method, options: Options, *, has_sound
     by_photo = method.takes_with(options) == "views"
     if not by_photo and (options.views == "apart" or (options.views == "auto" and not has_sound_class)):
         return list(cases)
-    # Class folders label each photo for its own view. Where no fruit's views differ, they mean the fruit.
-    labels = {(case.sample, case.observations[0].timepoint, case.label) for case in cases}
-    views_differ = len(labels) > len({label[:2] for label in labels})
     groups: dict[object, list[Case]] = defaultdict(list)
     for case in cases:
         seen = case.observations[0]
@@ -26,7 +23,7 @@ def joined(cases: Sequence[Case], method: Method, options: Options, *, has_sound
         if not by_photo and (case.label_is_for_view or (options.views == "auto" and not seen.view)):
             groups[case.key].append(case)
         else:
-            alone = (case.label_is_for_view and views_differ) or options.views == "apart"
+            alone = case.label_is_for_view or options.views == "apart"
             groups[case.sample, case.label, seen.timepoint, seen.view if alone else None].append(case)
     return [group[0] if len(group) == 1 else _join(group) for group in groups.values()]
 

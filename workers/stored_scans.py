@@ -16,7 +16,7 @@ def predict_stored(
     codes = [one.sample.code if one.sample else None for one in seen]
     if len(views := _other_views_too(model, seen)) > 1:
         opened = [(one.view, open_calibrated(one.calibration)) for one in views if one.calibration]
-        return model.predict_views(opened, explain=explain), codes
+        return model.predict_views(opened, explain=explain, fruit=[one.fruit() for one in views]), codes
     fruit = [one.fruit() for one in seen]
     return model.predict(
         open_calibrated(scan.calibration), explain=explain, fruit=fruit, wavelengths=wavelengths

@@ -151,12 +151,18 @@ class ViewsModel(Model):
         return Prediction(self.manifest, results, [*warnings, *strangers(results)], scan, kind)
 
     def predict_views(
-        self, views: Sequence[tuple[str, Source]], *, explain: str | None = None, wavelengths: bool = False
+        self,
+        views: Sequence[tuple[str, Source]],
+        *,
+        explain: str | None = None,
+        fruit: Sequence[Fruit] | None = None,
+        wavelengths: bool = False,
     ) -> Prediction:
         require_few_enough(len(views))
         kind, scans = self._asked_for(explain, wavelengths), [self.open(source) for _, source in views]
         require_modalities(scans, self.manifest.accepts.modalities)
-        shots = [Shot(scan, _only_fruit(scan), view) for scan, (view, _) in zip(scans, views, strict=True)]
+        outlines = fruit or [_only_fruit(scan) for scan in scans]
+        shots = list(map(Shot, scans, outlines, [view for view, _ in views]))
         lineup = self._lineup(shots)
         results = [replace(self._judge(lineup, with_heat=bool(kind)), position=1)]
         warnings = [*lineup.warnings(self.manifest.accepts), *strangers(results)]

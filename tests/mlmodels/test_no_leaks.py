@@ -1,5 +1,6 @@
 """Labels drawn by lot cannot be learned. A method that beats chance on them has seen its held-out fruit."""
 
+from dataclasses import replace
 from typing import get_args
 
 import numpy as np
@@ -10,6 +11,7 @@ from mlmodels.registry import METHODS
 from mlmodels.registry.spectra import BandSelection
 from mlmodels.splits import SplitRule
 from tests.mlmodels.orchard import TARGETS, WAVELENGTHS, case_of, crop_of, fitted
+from tests.mlmodels.views import grove
 
 FRUIT, VIEWS = 48, 3
 ON_CUBES = [method for method in METHODS.values() if "cube" in method.modalities]
@@ -46,6 +48,17 @@ def test_shuffled_labels_score_within_three_standard_errors_of_chance(method, ki
     options = options | ({"sound_class": "a"} if METHODS[method].needs_sound_class else {})
     _, report = fitted(method, kind, drawn_by_lot(kind), SplitRule(folds=2), **options)
     assert abs(standard_errors_from_chance(report)) < 3
+
+
+def test_shuffled_labels_of_photos_score_within_three_standard_errors_of_chance():
+    labels = np.random.default_rng(0).permutation(["a", "b"] * (FRUIT // 2)).tolist()
+    cases = [
+        replace(case, label=label) for case, label in zip(grove.grove("class", FRUIT), labels, strict=True)
+    ]
+    _, report = grove.fitted("class", cases)
+    held_out = figures(report.cases, report.classes, "a")
+    assert report.metrics.training.accuracy > held_out.accuracy
+    assert abs(2 * held_out.accuracy - 1) * np.sqrt(FRUIT) < 3
 
 
 @pytest.mark.parametrize("kind", TARGETS)
