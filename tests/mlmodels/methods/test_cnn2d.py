@@ -1,8 +1,12 @@
 import pytest
 from torch import nn
 
+from benchmarks.labelled_fruit import quietly
 from datasets.problems import InputError
+from mlmodels.cases import TrainingSet
 from mlmodels.registry import method_named
+from mlmodels.training import train
+from tests.mlmodels.orchard import TARGETS, orchard
 
 
 @pytest.mark.parametrize("method", ["cnn2d", "cbam"])
@@ -28,3 +32,13 @@ def test_the_paper_preset_is_the_studys_network(method):
 def test_options_that_make_no_network_are_refused(options):
     with pytest.raises(InputError, match=next(iter(options))):
         method_named("cnn2d").parse_options(options)
+
+
+@pytest.mark.parametrize("method", ["cnn2d", "cbam"])
+def test_the_paper_preset_trains_for_an_epoch(method):
+    cases = orchard("class", 8)
+    study = TrainingSet(TARGETS["class"], cases, dict.fromkeys((case.sample for case in cases), "train"))
+    model, report = train(study, method, {"preset": "paper", "epochs": 1}, quietly)
+    assert model.frame.side == 120
+    assert report.curves["epochs"] == [1]
+    assert 0 < report.curves["training_loss"][0] < 5
