@@ -70,12 +70,9 @@ class Canvas:
         draw.text((x + width / 2, y + height / 2), text, fill="white", font=font, anchor="mm")
 
 
-def numbered_overlay(
-    scan: "Scan", fruit: Sequence[Fruit], captions: Sequence[str] | None = None
-) -> Image.Image:
-    """Each fruit outlined, and tagged with its number and then its caption. A photo's one fruit needs no
-    number, and the picture no enlarging to fit one."""
-    if scan.is_one_fruit and not captions:
+def numbered_overlay(scan: "Scan", fruit: Sequence[Fruit]) -> Image.Image:
+    """Each fruit outlined and numbered. A photo's one fruit needs no number, and no enlarging to fit one."""
+    if scan.is_one_fruit:
         canvas = Canvas(scan, min(scan.height * scan.width, _MOST_PHOTO_PIXELS))
         for one in fruit:
             if not one.mask.all():
@@ -84,8 +81,8 @@ def numbered_overlay(
     canvas = Canvas(scan)
     for one in fruit:
         canvas.outline(one)
-    for one, caption in zip(fruit, captions or [""] * len(fruit), strict=True):
-        canvas.label(one, f"{one.position} {caption}")
+    for one in fruit:
+        canvas.label(one, str(one.position))
     return canvas.image
 
 

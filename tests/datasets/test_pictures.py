@@ -18,7 +18,7 @@ def test_the_preview_is_in_true_colour_and_no_larger_than_asked():
 
 
 def test_the_overlay_outlines_a_fruit_where_it_lies():
-    overlay = np.asarray(numbered_overlay(SCAN, find_fruit(SCAN)[:1], ["a long caption " * 20]))
+    overlay = np.asarray(numbered_overlay(SCAN, find_fruit(SCAN)[:1]))
     rows, columns = np.nonzero((overlay == OUTLINE).all(axis=2))
     scale = overlay.shape[1] / SCAN.width
     assert np.abs(np.hypot(rows / scale - 80, columns / scale - 50) - 30).max() < 3
