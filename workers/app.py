@@ -9,6 +9,7 @@ from pathlib import Path
 
 import django
 from celery.exceptions import SecurityWarning
+from celery.signals import setup_logging
 from celery.worker import state
 
 from inspection.running.lifeline import follow_supervisor
@@ -28,6 +29,7 @@ def main(queue: str) -> None:
     warnings.simplefilter("ignore", SecurityWarning)  # about running as root, as containers do
     os.environ["DJANGO_SETTINGS_MODULE"] = "inspection.settings"
     django.setup()
+    setup_logging.connect(lambda **_: None, weak=False)  # or Celery puts its own level over BRIXEL_LOG_LEVEL
 
     from inspection.broker.app import WAKE_TASK, app, wake
     from inspection.running.presence import stay_present, worker_name
