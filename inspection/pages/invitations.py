@@ -46,6 +46,8 @@ def accept(request: HttpRequest, token: str) -> HttpResponse:
     """Opening the link uses nothing up, since mail and chat programs open links by themselves."""
     invitation, is_new = invitations.invitation_for(token), not request.user.is_authenticated
     form = UserCreationForm(request.POST or None) if is_new else None  # type: ignore[var-annotated]
+    if form is not None:
+        form.fields["username"].help_text = "Such as ada or ada.smith, with no spaces."
     if request.method == "POST" and (form is None or form.is_valid()):
         user = user_of(request) if form is None else form.save(commit=False)
         invitations.accept(invitation=invitation, user=user)

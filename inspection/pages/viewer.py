@@ -129,7 +129,7 @@ def _planes(given: dict[str, Any], scan: Scan, most: int) -> list[int]:
 
 def _heat_tile(request: HttpRequest, scan: Scan, place: Tile, pk: int) -> bytes:
     prediction = row_for(user_of(request), scan.predictions.select_related("model"), pk, "job__dataset")
-    if not (maps := list(scan_heat.maps_of(prediction))) or prediction.pictures_id is None:
+    if not (maps := list(scan_heat.maps_of(prediction, scan))) or prediction.pictures_id is None:
         raise NotFound(f"Prediction {pk} has no heat map.")
     near = [(box, heatmap["values"]) for box, heatmap in maps if intersection(box, place.box)]
     source = prediction.model.manifest, maps[0][1]["kind"]
@@ -154,6 +154,6 @@ def heat(request: HttpRequest, scan: Scan) -> HttpResponse:
     if prediction := scan_heat.prediction_for(scan, model):
         answer |= {"prediction": reverse("api:prediction", args=[prediction.pk])}
         answer |= {"page": prediction.get_absolute_url()}
-        for _, heatmap in list(scan_heat.maps_of(prediction))[:1]:
+        for _, heatmap in list(scan_heat.maps_of(prediction, scan))[:1]:
             answer["legend"] = rendered(scan, "heat_legend", model.manifest, heatmap["kind"])
     return JsonResponse(answer)

@@ -31,7 +31,18 @@ def prediction_for(scan: Scan, model: Model) -> Prediction | None:
     return own.filter(job__status__in=[*UNFINISHED, "done"]).select_related("job").first()
 
 
-def maps_of(prediction: Prediction) -> Iterator[tuple[Box, dict[str, Any]]]:
+def maps_of(prediction: Prediction, scan: Scan) -> Iterator[tuple[Box, dict[str, Any]]]:
+    """A model on views also drew maps of the fruit's other scans, which must not be laid over this one."""
     for result in (prediction.answer or {}).get("results", ()):
-        for heatmap in result["heatmaps"][:1]:
-            yield Box(**result["box"]), heatmap
+        heatmaps = result["heatmaps"]
+        if len(heatmaps) == 1:
+            yield Box(**result["box"]), heatmaps[0]
+        elif len(own := _drawn_on(scan, heatmaps)) == 1:
+            yield Box(**own[0]["box"]), own[0]
+
+
+def _drawn_on(scan: Scan, heatmaps: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    places = [
+        (scan.modality, view, box) for view, box in scan.observations.current().values_list("view", "box")
+    ]
+    return [one for one in heatmaps if (one["modality"], one["view"] or "", one["box"]) in places]

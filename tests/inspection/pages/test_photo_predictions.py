@@ -1,5 +1,6 @@
 from datasets.simulator.citrus import CITRUS_PATTERN, simulate_citrus
-from inspection.models import Prediction, Sample
+from inspection.models import Prediction, Sample, Scan
+from inspection.services.scan_heat import maps_of
 from tests.inspection import trays
 from tests.inspection.orchard import created, post, trained
 from tests.inspection.sheets import imported, values
@@ -28,6 +29,12 @@ def test_one_fruits_photos_are_predicted_corrected_and_run_as_one(api, pages, fi
     pages.post(f"{address}correct/1/", {"value": "late", "dataset": "berries"})
     finish_jobs()
     assert (values(api)["c20"], Sample.objects.get(code="c20").observations.count()) == ({"fly": "late"}, 4)
+
+    for scan in Scan.objects.filter(observations__sample__code="c1"):
+        asked = created(post(api, "models/sugar/predictions", scan=scan.pk))
+        ((box, shown),) = maps_of(Prediction.objects.get(pk=asked["id"]), scan)
+        assert (shown["modality"], shown["view"]) == (scan.modality, scan.view)
+        assert box == scan.observations.get().fruit().box
 
     run = created(post(api, "models/sugar/runs"))
     assert sorted(one["sample"] for one in api.get(run["results"]).json()["results"]) == sorted(values(api))

@@ -55,4 +55,6 @@ async function load() {
 if (chooser) {
   if (chooser.value !== state.model) set({ model: "" });
   watch(["model"], load);
+  // Filled regions would tint the map. Their box brings them back, to compare the two.
+  chooser.addEventListener("input", () => set({ shown: { ...state.shown, regions: !chooser.value, heat: true } }));
 }

@@ -99,3 +99,4 @@ export function cursorShape() {
 }
 
 watch(["tool"], cancel);
+watch(["tool"], () => state.tool !== "inspect" && !state.task && set({ shown: { ...state.shown, regions: true } }));
