@@ -7073,9 +7073,6 @@ components:
             * `class` - class
             * `number` - number
         split:
-          oneOf:
-          - {}
-          - type: 'null'
           description: A stored split's name, or a rule.
         candidates:
           type: array
@@ -7244,9 +7241,6 @@ components:
           minLength: 1
           maxLength: 200
         value:
-          oneOf:
-          - {}
-          - type: 'null'
           description: A number, a class or a list of readings.
         view:
           type:
@@ -7323,9 +7317,6 @@ components:
             * `class` - class
             * `number` - number
         split:
-          oneOf:
-          - {}
-          - type: 'null'
           description: A stored split's name, or a rule.
         name:
           type: string
@@ -8940,13 +8931,19 @@ components:
           maxLength: 64
         value: {}
         probabilities:
-          oneOf:
-          - {}
-          - type: 'null'
+          type:
+          - object
+          - 'null'
+          additionalProperties:
+            type: number
+            format: double
         interval:
-          oneOf:
-          - {}
-          - type: 'null'
+          type:
+          - array
+          - 'null'
+          items:
+            type: number
+            format: double
         in_domain:
           type: boolean
         side:
@@ -8954,7 +8951,9 @@ components:
           maxLength: 16
       required:
       - in_domain
+      - interval
       - position
+      - probabilities
       - sample
       - value
     Sample:
@@ -9333,9 +9332,6 @@ components:
         timepoint:
           type: string
         value:
-          oneOf:
-          - {}
-          - type: 'null'
           description: Null for a tie.
         readings:
           type: array

@@ -3,8 +3,8 @@
 from typing import TypeVar, cast
 
 from django.contrib.auth.models import User
-from django.db.models import Model as Row
 from django.db.models import F, Q, QuerySet
+from django.db.models import Model as Row
 from django.http import HttpRequest
 
 from inspection.errors import Forbidden, NotFound

@@ -61,6 +61,8 @@ class OneRun(ApiView):
 
 class RunAnswerSerializer(Output):
     sample = serializers.CharField(source="present_code", allow_null=True)
+    probabilities = serializers.DictField(child=serializers.FloatField(), allow_null=True)
+    interval = serializers.ListField(child=serializers.FloatField(), allow_null=True)
 
     class Meta:
         model = RunAnswer

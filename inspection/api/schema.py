@@ -35,6 +35,10 @@ _SHEETS = ("text/csv", XLSX_TYPE)
 def add_conventions(result: dict[str, Any], **context: object) -> dict[str, Any]:
     components = result["components"]
     components["schemas"]["Error"] = _ERROR
+    for schema in components["schemas"].values():
+        for field in schema.get("properties", {}).values():
+            if {} in field.get("oneOf", ()):  # null is also "anything", so it would fit two of them
+                del field["oneOf"]
     components["responses"] = {
         name: {
             "description": text,
