@@ -14,7 +14,6 @@ _MOST_CONNECTIONS = 1024  # idle ones count too, so this is far above the thread
 
 if __name__ == "__main__":
     os.environ["DJANGO_SETTINGS_MODULE"] = "inspection.settings"
-    os.environ.setdefault("MALLOC_ARENA_MAX", "1")  # or each thread holds on to the most that it ever needed
     server = Granian(
         "inspection.web.wsgi:application",
         address=sys.argv[1],
