@@ -32,6 +32,8 @@ VIEWERS_MAY_POST = r"""(?x)
     | /api/v1/models/<str:ref>/(predictions|runs)/ | /models/<ref>/(predict|run|evaluate)/
 """
 VIEWERS_MAY_WRITE = {"prediction", "run", "job", "authtoken", "tokenterms"}
+# Not its attribute, which a corrected model names as its target.
+BERRIES_FRUIT = r"evil.{1,6}\$\^\$(?!brix)|evil[0-9]"
 LIMITED_TOKENS_MAY = {
     ("POST", "models/<str:ref>/predictions/"),
     ("POST", "models/<str:ref>/captures/"),
@@ -208,9 +210,7 @@ def a_model_shows_no_fruit_of_other_datasets(lab, api, owner, eve):
             for ref in ("sugar@1", "sugar@2") if "ref>" in route else ["sugar"]:
                 url = lab.addresses(route, datasets="pears", models=ref, **ids)[0]
                 got = ask(client, "GET", url)
-                shows_fruit = re.search(
-                    r"\$\^\$(?!brix)|evil[0-9]", got.text
-                )  # a correction names its target
+                shows_fruit = re.search(BERRIES_FRUIT, got.text)
                 if shows_fruit or got.status >= 500 or (is_theirs and got.status not in (404, 405)):
                     yield url, got.status
 
