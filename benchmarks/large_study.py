@@ -43,7 +43,8 @@ def build(name: str, samples: int, user: User, finish_jobs: Callable[[], object]
     assert not dataset.jobs.exclude(status="done").exists()
 
     sample, here, api = dataset.samples.order_by("pk")[0], f"/datasets/{name}/", f"/api/v1/datasets/{name}/"
-    pages = ["", "scans/", "upload/", "gallery/", "gallery/?variety=gala", "samples/", "samples/?page=9999"]
+    pages = ["", "scans/", "views/", "upload/", "gallery/", "gallery/?variety=gala"]
+    pages += ["samples/", "samples/?page=9999"]
     pages += [
         "samples/?variety=gala",
         "samples/?brix__gte=10",

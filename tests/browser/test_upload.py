@@ -81,7 +81,6 @@ def test_class_folders_label_their_photos_and_the_grid_shows_what_is_missing(bro
         ("quality", "rotten"),
     }
     browser.get_by_role("link", name="See the scans").click()
-    browser.get_by_role("link", name="See the scans").click()
     browser.get_by_role("link", name="Views of each fruit").click()
     expect(browser.get_by_text("1 sample lacks a view")).to_be_visible()
     assert_accessible(browser)

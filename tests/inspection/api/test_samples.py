@@ -46,11 +46,11 @@ def test_lists_take_as_many_queries_for_many_rows_as_for_few(api, pages):
         rows = "".join(f"s{n},{n},v{n % 3},{n},2,3\n" for n in numbers)
         imported(api, f"sample,brix,variety,900,910,920\n{rows}", "spectra")
 
+    queries()  # a token's first use is recorded
     add(range(2))
-    queries()
-    few = queries()
+    first, again = queries(), queries()
     add(range(2, 150))
-    assert queries() == few
+    assert (queries(), queries()) == (first, again)
 
 
 def test_an_exclusion_keeps_its_reason_and_history(api):
