@@ -10,8 +10,7 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, Field, model_validator
 
 from datasets.fruit import Units
-from datasets.modality import Modality
-from datasets.modality import MODALITY_NAMES
+from datasets.modality import MODALITY_NAMES, Modality
 from datasets.problems import Check, InputError
 from mlmodels.cases import Case
 from mlmodels.chemometrics.operators import band_range

@@ -110,9 +110,11 @@ def figures(results: Sequence[CaseResult], classes: Sequence[str], guess: str | 
     confidence = {name: percentile_interval(spread[name]) for name in found if count > 1}
     extras: dict[str, object] = {}
     if classes:
-        # Resampling cannot imagine a mistake that it never saw. This is the exact bound after none.
+        # Resampling cannot imagine an outcome that it never saw. This is the exact bound after none.
         ceiling = 0.025 ** (1 / count)
-        confidence = {name: (min(low, ceiling), high) for name, (low, high) in confidence.items()}
+        confidence = {
+            name: (min(low, ceiling), max(high, 1 - ceiling)) for name, (low, high) in confidence.items()
+        }
         confusion = {label: dict.fromkeys(names, 0) for label in names}
         for label, value in zip(labels, values, strict=True):
             confusion[str(label)][str(value)] += 1

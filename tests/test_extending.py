@@ -36,7 +36,7 @@ def insert(path, after, text):
 def test_a_method_takes_one_file_and_one_entry_and_a_format_one_reader(tmp_path):
     for package in ("datasets", "mlmodels", "benchmarks", "tests/mlmodels"):
         shutil.copytree(ROOT / package, tmp_path / package)
-    method, entry, reader, row = re.findall(r"```python\n(.*?)```", GUIDE, re.S)
+    method, entry, reader, row = re.findall(r"```(?:python|text)\n(.*?)```", GUIDE, re.S)
     (tmp_path / "mlmodels/methods/ridge.py").write_text(method)
     insert(tmp_path / "mlmodels/registry/spectra.py", "SPECTRAL_METHODS = (", entry)
     (tmp_path / "datasets/readers/hdf5.py").write_text(reader)

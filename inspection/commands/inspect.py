@@ -37,9 +37,13 @@ def _described(capture: Capture) -> dict[str, Any]:
 
 def _in_words(found: dict[str, Any]) -> str:
     wavelengths = found["wavelengths_nm"]
-    lines = {key: found.get(key) for key in ("modality", "format", "rows", "height", "width", "bands", "dtype")}
+    lines = {
+        key: found.get(key) for key in ("modality", "format", "rows", "height", "width", "bands", "dtype")
+    }
     if found.get("modality", "cube") == "cube":
-        lines["wavelengths"] = f"{wavelengths[0]:g} to {wavelengths[-1]:g} nm" if wavelengths else "not stated"
+        lines["wavelengths"] = (
+            f"{wavelengths[0]:g} to {wavelengths[-1]:g} nm" if wavelengths else "not stated"
+        )
     lines |= {role.replace("_", " "): ", ".join(found.get(role, ())[:2]) for role in REFERENCE_ROLES}
     facts = [f"  {key:<12}{value}" for key, value in lines.items() if value]
     return "\n".join([found["name"], *facts, *(f"  {'note':<12}{note}" for note in found["notes"])])

@@ -58,6 +58,11 @@ def test_a_perfect_score_on_ten_fruit_is_not_certain():
     assert found.confidence["accuracy"] == pytest.approx(stats.binomtest(10, 10).proportion_ci())
 
 
+def test_nor_is_a_score_of_nothing_on_three():
+    found = figures(results("aba", "bab"), ["a", "b"], "a")
+    assert found.confidence["accuracy"] == pytest.approx(stats.binomtest(0, 3).proportion_ci())
+
+
 def test_undefined_figures_are_null():
     found = figures(results([9.0], [10.0]), [], 9.5)
     assert (found.rmse, found.r, found.r2, found.rpd, found.confidence) == (1, None, None, None, {})

@@ -37,7 +37,7 @@ ON_TRAYS = {
     "patch_cnn": ("defect", {"epochs": 2, "components": 3}),
 }
 ON_PHOTOS = {"backbone": "squeezenet", "weights": "random", "side": 32, "hidden": 4, "epochs": 3}
-SPLIT = {"folds": 2}
+SPLIT = {"folds": 2, "test_fraction": 0.06}
 
 
 def files_of(write):
@@ -50,7 +50,7 @@ def send(server, path, files, **fields):
     return server.request("POST", path, files=parts, data=fields, headers={"Prefer": "wait=600"}).json()
 
 
-def add_trays(server, *, regions):
+def add_trays(server):
     server.post("datasets/", name="berries")
     sheet = "sample,defect,brix\n"
     for seed in range(1, 4):
@@ -62,10 +62,9 @@ def add_trays(server, *, regions):
         for code, one in zip(codes, tray.fruit, strict=True):
             sheet += f"{code},{'healthy' if one.label == 'healthy' else 'damaged'},{one.brix:.1f}\n"
             marks[one.box.rows, one.box.columns][one.defect_mask] = 255
-        if regions:
-            Image.fromarray(marks).save(mask := io.BytesIO(), "PNG")
-            fields = {"attribute": "defect", "classes": '{"255": "damaged"}', "unmarked": "healthy"}
-            send(server, f"{scan['url']}regions/", {"mask.png": mask.getvalue()}, **fields)
+        Image.fromarray(marks).save(mask := io.BytesIO(), "PNG")
+        fields = {"attribute": "defect", "classes": '{"255": "damaged"}', "unmarked": "healthy"}
+        send(server, f"{scan['url']}regions/", {"mask.png": mask.getvalue()}, **fields)
     send(server, "datasets/berries/labels/", {"labels.csv": sheet})
     return scan["id"]
 
@@ -111,12 +110,9 @@ def answers(prediction):
 
 def main(name):
     with running_server() as server:
-        offered = server.get("methods/")
-        offered = {method["name"] for method in (offered["results"] if "results" in offered else offered)}
-        tray = add_trays(server, regions="stacking" in offered)
-        plans = {method: ("berries", *ON_TRAYS[method], tray) for method in offered - {"cnn_lstm"}}
-        if "cnn_lstm" in offered:
-            plans["cnn_lstm"] = ("citrus", "fly", ON_PHOTOS, add_citrus(server))
+        tray = add_trays(server)
+        plans = {method: ("berries", *recipe, tray) for method, recipe in ON_TRAYS.items()}
+        plans["cnn_lstm"] = ("citrus", "fly", ON_PHOTOS, add_citrus(server))
         for method, (dataset, target, options, _) in sorted(plans.items()):
             asked = {"dataset": dataset, "target": target, "method": method, "options": options}
             server.post("models/", name=method, split=SPLIT, **asked)
