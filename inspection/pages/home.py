@@ -3,6 +3,7 @@
 from django import forms
 from django.db.models import Count, IntegerField, OuterRef, QuerySet, Subquery
 from django.db.models import Model as Row
+from django.db.models.functions import Coalesce
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
@@ -27,7 +28,9 @@ def home(request: HttpRequest) -> HttpResponse:
             return redirect(create_dataset(user=user, **form.cleaned_data))
     datasets = visible_datasets(user).annotate(
         scan_count=_count(Scan.objects.all()),
-        sample_count=_count(Sample.objects.all()),
+        # Each of these two is counted in an index alone.
+        sample_count=_count(Sample.everything.all())
+        - Coalesce(_count(Sample.everything.filter(deletion__isnull=False)), 0),
         model_count=_count(ModelName.objects.all()),
     )
     return render(request, "home.html", {"page": page_of(request, datasets), "form": form})
