@@ -19,7 +19,8 @@ Rows = NDArray[np.intp]
 
 _WARM_UP, _SETTLING = 0.1, 0.3  # the first and last shares of the schedule
 _FINDING = 0.3  # of the schedule, for `Plan.sound_first`
-_ONE_FRUIT_IN, _FEWEST_TO_STOP_ON = 8, 5
+_ONE_FRUIT_IN = 8
+_FEWEST_TO_STOP_ON = 16  # the loss of fewer is mostly chance, and a small set needs all its fruit
 _PATIENCE, _LEAST_PATIENCE, _MOST_PATIENCE = 0.2, 3, 25  # a share of the schedule, within so many epochs
 _LEAST_GAIN = 0.005
 _LEARNED, _OVERFITTED = 0.15, 0.3  # the training loss, as a share of its first and of the other fruit's

@@ -17,9 +17,9 @@ class Crash(Exception):
 def learn(plan, progress=quietly, *, labels_mean_something=True, watched_label=None):
     """60 fruit with two views each. Gives the weights, the curves, and the rows that each epoch learned."""
     torch.manual_seed(0)
-    points, learned, doing = torch.randn(120, 30), {}, []
+    points, learned, doing = torch.randn(256, 30), {}, []
     network = nn.Sequential(nn.Linear(30, 40), nn.ReLU(), nn.Dropout(0.1), nn.Linear(40, 2))
-    wanted = torch.eye(2)[torch.arange(120) // 2 % 2]
+    wanted = torch.eye(2)[torch.arange(256) // 2 % 2]
     points[:, 0] += 6 * wanted[:, 0] * labels_mean_something
 
     def score(rows, random):
@@ -31,7 +31,7 @@ def learn(plan, progress=quietly, *, labels_mean_something=True, watched_label=N
         doing.append(message)
         progress(share, message)
 
-    examples = Examples(wanted, np.arange(120) // 2, score)
+    examples = Examples(wanted, np.arange(256) // 2, score)
     watched = None
     if watched_label is not None:
         watched = Examples(torch.eye(2)[[watched_label] * 9], np.arange(9), score)
@@ -51,21 +51,21 @@ def test_it_stops_early_on_whole_fruit_that_it_learns_only_at_the_end():
     _, curves, learned = learn(Plan(epochs=40, seed=0), labels_mean_something=False)
     assert len(curves["epochs"]) < 30
     assert {len(values) for values in curves.values()} == {len(learned)}
-    aside = sorted(set(range(120)) - learned[1])
-    assert np.bincount(np.array(aside) // 2).tolist().count(2) == len(aside) / 2 == 7
+    aside = sorted(set(range(256)) - learned[1])
+    assert np.bincount(np.array(aside) // 2).tolist().count(2) == len(aside) / 2 == 16
     assert learned[len(learned) - 12] == learned[1]
-    assert learned[len(learned) - 11] == set(range(120))
+    assert learned[len(learned) - 11] == set(range(256))
 
 
 def test_without_an_early_stop_every_epoch_learns_every_fruit():
     _, _, learned = learn(Plan(epochs=20, seed=0, early_stop=False), labels_mean_something=False)
-    assert list(learned.values()) == [set(range(120))] * 20
+    assert list(learned.values()) == [set(range(256))] * 20
 
 
 def test_the_fruit_set_aside_span_the_labels_and_a_small_set_keeps_them_all():
-    numbers = torch.from_numpy(np.random.default_rng(0).permutation(48)).float()[:, None]
-    assert sorted(numbers[set_aside(Examples(numbers, np.arange(48), None), 0), 0]) == [4, 12, 20, 28, 36, 44]
-    assert not len(set_aside(Examples(numbers, np.arange(48) // 2, None), 0))
+    numbers = torch.from_numpy(np.random.default_rng(0).permutation(128)).float()[:, None]
+    assert sorted(numbers[set_aside(Examples(numbers, np.arange(128), None), 0), 0]) == [*range(4, 128, 8)]
+    assert not len(set_aside(Examples(numbers, np.arange(128) // 2, None), 0))
 
 
 def test_the_watched_fruit_decide_nothing_and_the_seed_decides_all():
