@@ -19,7 +19,19 @@ def django_db_modify_db_settings():
 
 
 @pytest.fixture(scope="session")
-def _worker_processes(django_db_setup):
+def _flush_by_deleting():
+    """On PostgreSQL, TRUNCATE between tests can deadlock with a worker that looks for its next job."""
+
+    def sql_flush(self, style, tables, **_):
+        return [f"DELETE FROM {self.quote_name(table)}" for table in tables]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("django.db.backends.postgresql.operations.DatabaseOperations.sql_flush", sql_flush)
+        yield
+
+
+@pytest.fixture(scope="session")
+def _worker_processes(django_db_setup, _flush_by_deleting):
     environment = os.environ | {"OMP_NUM_THREADS": "1"}
     processes = [
         subprocess.Popen([sys.executable, "-m", "tests.revisions", queue], env=environment)

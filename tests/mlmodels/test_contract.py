@@ -25,6 +25,11 @@ PARTS = {"README.md", "manifest.json", "model.onnx", "weights.safetensors"}
 NEW = crops_in(orchard("class", 3, seed=1))
 
 
+def briefly(method):
+    """For a test that does not ask how well it learned."""
+    return {"epochs": 3} if "epochs" in METHODS[method].options.model_fields else {}
+
+
 @every_task
 def test_it_learns_and_reports_on_fruit_that_it_never_saw(method, kind):
     _, report = trained(method, kind)
@@ -116,7 +121,7 @@ def test_five_fruit_are_refused_and_six_are_enough(method, kind):
     with pytest.raises(InputError, match="5 fruit have a label") as refusal:
         fitted(method, kind, orchard(kind, 5))
     assert refusal.value.code == "too_few_labels"
-    _, report = fitted(method, kind, orchard(kind, 6), SplitRule(test_fraction=0, folds=3))
+    _, report = fitted(method, kind, orchard(kind, 6), SplitRule(test_fraction=0, folds=3), **briefly(method))
     assert report.metrics.validation.samples == 6
 
 
@@ -131,7 +136,8 @@ def test_the_test_fruit_have_no_say_in_the_model(method, tmp_path):
         for case, other in zip(cases[12:], orchard(kind, 5, seed=3)[1:], strict=True)
     ]
     for name, tested in (("first", cases[12:]), ("second", others)):
-        fitted(method, kind, cases[:12] + tested, rule)[0].amended(metrics={}).save(tmp_path / name, name="")
+        model, _ = fitted(method, kind, cases[:12] + tested, rule, **briefly(method))
+        model.amended(metrics={}).save(tmp_path / name, name="")
     assert (tmp_path / "first").read_bytes() == (tmp_path / "second").read_bytes()
 
 
@@ -145,7 +151,7 @@ def test_progress_rises_and_can_cancel(method):
             raise TimeoutError
 
     with pytest.raises(TimeoutError):
-        fitted(method, "class", orchard("class", 12), progress=cancel_half_way)
+        fitted(method, "class", orchard("class", 12), progress=cancel_half_way, **briefly(method))
     assert np.diff([0, *shares, 1]).min() > -1e-9
 
 

@@ -5,8 +5,9 @@ from django.contrib.auth.models import User
 
 import mlmodels
 from datasets.simulator import simulate_tray
-from inspection.models import Attribute, Model, Observation, Sample, Split, TrainingSet
+from inspection.models import Attribute, Dataset, Model, Observation, Sample, Split, TrainingSet
 from inspection.services.attributes import change_attribute
+from inspection.services.datasets import lock
 from inspection.services.samples import merge_samples
 from tests.inspection.orchard import created, post, refused, sides, spectra_table, stock, train, trained
 from tests.inspection.sheets import ROOT, downloaded, imported, send
@@ -161,6 +162,7 @@ def test_every_way_of_changing_a_label_shows_until_it_is_taken_back(api, user):
     api.post(f"{edit['url']}undo/")
     assert changed() == []
     Observation.objects.filter(sample__code="f07").update(view="v1")
+    lock(Dataset.objects.get())
     assert changed() == ["f07"]
     Observation.objects.update(view="v0")
     change_attribute(attribute=Attribute.objects.get(name="Brix"), factor=2, user=user)
