@@ -88,8 +88,10 @@ def findings(soak, seconds, first_job):
     for name, series in soak.megabytes.items():
         half = series[len(series) // 2 :]
         before, last = median(half[: len(half) // 2]), median(half[len(half) // 2 :])
-        is_flat = last < MOST_GROWTH * before and (name != "web" or max(series) < MOST_WEB_MB)
+        is_flat = last < MOST_GROWTH * before
         yield f"{name}: {before:.0f} MB in the third quarter, {last:.0f} MB in the last", is_flat
+    peak = max(soak.megabytes["web"])
+    yield f"the web process peaked at {peak:.0f} MB, against a goal of {MOST_WEB_MB}", peak < MOST_WEB_MB
     taken = Counter(
         row[0]
         for row in site.rows(f"SELECT worker FROM inspection_job WHERE queue = 'ingest' AND id > {first_job}")
