@@ -50,6 +50,17 @@ def family_of(method: Method, options: Options) -> type["Model"]:
     return family
 
 
+def only_fruit(scan: Scan, found: Sequence[Fruit], sent: str) -> Fruit:
+    """`sent` is what the refusal calls the request's views."""
+    if len(found) != 1:
+        raise InputError(
+            "not_one_fruit",
+            f"Several {sent} in one request are views of one fruit, but {scan.name} shows {len(found)}. "
+            "Send each tray in a request of its own.",
+        )
+    return found[0]
+
+
 @dataclass(frozen=True, eq=False)
 class Model(ABC):
     manifest: Manifest
@@ -206,14 +217,9 @@ class Model(ABC):
         kind, looks, spectra, effects, warnings = self.heatmap(explain), [], [], [], []
         for index, (view, source) in enumerate(views):
             found, alignment, checks = self._survey(scan := self.open(source), fruit and [fruit[index]])
-            if len(found.fruit) != 1:
-                raise InputError(
-                    "not_one_fruit",
-                    f"Several scans in one request are views of one fruit, but {scan.name} shows "
-                    f"{len(found.fruit)}. Send each tray in a request of its own.",
-                )
+            one = only_fruit(scan, found.fruit, "scans")
             spectra.append(alignment(found.mean_spectra[0]))
-            looks.append(replace(self.look(scan, found.fruit[0], spectra[-1], alignment, kind), view=view))
+            looks.append(replace(self.look(scan, one, spectra[-1], alignment, kind), view=view))
             effects += [self.band_effects(looks[-1], spectra[-1], alignment)] if wavelengths else []
             warnings += checks
         results = [self._result(1, looks, np.array(spectra), effects)]

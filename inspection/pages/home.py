@@ -10,6 +10,7 @@ from django.shortcuts import redirect, render
 from inspection.access import user_of, visible_datasets
 from inspection.models import ModelName, Sample, Scan
 from inspection.models.dataset import validate_url_name
+from inspection.models.deletion import IN_BIN
 from inspection.pages.helpers import page_of, refusal_shown
 from inspection.services.datasets import create_dataset
 
@@ -29,8 +30,7 @@ def home(request: HttpRequest) -> HttpResponse:
     datasets = visible_datasets(user).annotate(
         scan_count=_count(Scan.objects.all()),
         # Each of these two is counted in an index alone.
-        sample_count=_count(Sample.everything.all())
-        - Coalesce(_count(Sample.everything.filter(deletion__isnull=False)), 0),
+        sample_count=_count(Sample.everything.all()) - Coalesce(_count(Sample.everything.filter(IN_BIN)), 0),
         model_count=_count(ModelName.objects.all()),
     )
     return render(request, "home.html", {"page": page_of(request, datasets), "form": form})

@@ -38,9 +38,11 @@ def _captures(model: Model, sent: Sent, pattern: str | None) -> list[Capture]:
     try:
         return [sent.capture()]
     except InputError as error:
+        if error.code != "several_captures":
+            raise
         by_name = {file.name: file for file in sent.files}
         groups = plan(list(by_name), share_references=True, modality=sent.modality, name_pattern=pattern)
-        if error.code != "several_captures" or len(groups.captures) < 2:
+        if len(groups.captures) < 2:
             raise
     order = list(by_name)
     return [

@@ -22,7 +22,7 @@ from mlmodels.domain import Domain
 from mlmodels.inputs import Inputs
 from mlmodels.lesson import Lesson
 from mlmodels.metrics import CaseResult
-from mlmodels.model import Floats, Model, Source
+from mlmodels.model import Floats, Model, Source, only_fruit
 from mlmodels.portable.graph import Graph, Trial
 from mlmodels.portable.views import laid_out, made_up_squares, views_graph
 from mlmodels.prediction import Look, Prediction, Result, strangers
@@ -161,7 +161,7 @@ class ViewsModel(Model):
         require_few_enough(len(views))
         kind, scans = self._asked_for(explain, wavelengths), [self.open(source) for _, source in views]
         require_modalities(scans, self.manifest.accepts.modalities)
-        outlines = fruit or [_only_fruit(scan) for scan in scans]
+        outlines = fruit or [only_fruit(scan, find_fruit(scan), "pictures") for scan in scans]
         shots = list(map(Shot, scans, outlines, [view for view, _ in views]))
         lineup = self._lineup(shots)
         results = [replace(self._judge(lineup, with_heat=bool(kind)), position=1)]
@@ -239,16 +239,6 @@ class ViewsModel(Model):
 
     def _made_up(self) -> list[Squares]:
         return made_up_squares(self.manifest.accepts.modalities, self.options.side)
-
-
-def _only_fruit(scan: Scan) -> Fruit:
-    if len(found := find_fruit(scan)) != 1:
-        raise InputError(
-            "not_one_fruit",
-            f"Several pictures in one request are views of one fruit, but {scan.name} shows {len(found)}. "
-            "Send each tray in a request of its own.",
-        )
-    return found[0]
 
 
 def _no_fruit(scan: Scan) -> Check:

@@ -95,7 +95,7 @@ class CropPredictor(nn.Module):
     def forward(self, square: Square) -> Tensor:
         return self.answer(self.features(square)[None])[0]
 
-    def answer(self, images: Tensor, inside: Tensor | None = None) -> Tensor:
+    def answer(self, images: Tensor) -> Tensor:
         """Numbers (batch,) or probabilities (batch, class). The images are zero off the fruit."""
         return self._outputs(self.network(images))
 

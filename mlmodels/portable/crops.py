@@ -43,7 +43,7 @@ class _Batched(nn.Module):
         images = features.standardise(corrected, aside).view(
             -1, *map(int, masks.shape[1:]), features.channels
         )
-        return self.predictor.answer(images * inside[..., None].float(), inside)
+        return self.predictor.answer(images * inside[..., None].float())
 
 
 def _blemish(level: Tensor, inside: Tensor) -> Tensor:

@@ -3,18 +3,9 @@ from playwright.sync_api import expect
 from inspection.models import Label, Observation, Scan
 from tests.browser.checks import assert_accessible
 from tests.inspection.photos import picture
-from tests.inspection.trays import contents, only
+from tests.inspection.trays import contents, morning, only
 
 UPLOAD = "/datasets/berries/upload/"
-
-
-def morning(count):
-    """Single fruit, with one white and one dark for them all."""
-    files = {"notes.txt": b"lamp warmed up"}
-    for number in range(1, count + 1):
-        files |= only(contents(f"k{number}_24h_front", number, rows=1, columns=1), "k")
-    references = contents("morning", rows=1, columns=1)
-    return files | only(references, "WHITEREF") | only(references, "DARKREF")
 
 
 def choose_folder(browser, folder, files):

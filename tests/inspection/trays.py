@@ -29,6 +29,15 @@ def only(files, prefix):
     return {name: content for name, content in files.items() if name.startswith(prefix)}
 
 
+def morning(count):
+    """Single fruit, with one white and one dark for them all."""
+    files = {"notes.txt": b"lamp warmed up"}
+    for number in range(1, count + 1):
+        files |= only(contents(f"k{number}_24h_front", number, rows=1, columns=1), "k")
+    references = contents("morning", rows=1, columns=1)
+    return files | only(references, "WHITEREF") | only(references, "DARKREF")
+
+
 def parts(files):
     return [SimpleUploadedFile(name, content) for name, content in files.items()]
 

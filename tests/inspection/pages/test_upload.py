@@ -7,18 +7,9 @@ from django.urls import reverse
 
 from inspection.models import Scan
 from inspection.services.batches import plan
-from tests.inspection.trays import contents, only, parts, zipped
+from tests.inspection.trays import morning, parts, zipped
 
 UPLOAD = "/datasets/berries/upload/"
-
-
-def morning(count):
-    """Single fruit, with one white and one dark for them all."""
-    files = {"notes.txt": b"lamp warmed up"}
-    for number in range(1, count + 1):
-        files |= only(contents(f"k{number}_24h_front", number, rows=1, columns=1), "k")
-    references = contents("morning", rows=1, columns=1)
-    return files | only(references, "WHITEREF") | only(references, "DARKREF")
 
 
 def test_the_plain_form_takes_a_zip_of_many_scans(pages, dataset, finish_jobs):
