@@ -47,12 +47,12 @@ def send(method: str, url: str, headers: Mapping[str, object], body: Sequence[by
         return json.loads(response.read())
 
 
-def send_form(url: str, token: str, files: Sequence[Path]) -> Any:
+def send_form(url: str, token: str, files: Sequence[Path], **headers: str) -> Any:
     body: list[bytes | Path] = []
     for file in files:
         head = f'--{_BOUNDARY}\r\nContent-Disposition: form-data; name="file"; filename="{file.name}"\r\n\r\n'
         body += [head.encode(), file, b"\r\n"]
-    headers = {
+    headers |= {
         "Authorization": f"Bearer {token}",
         "Content-Type": f"multipart/form-data; boundary={_BOUNDARY}",
     }
