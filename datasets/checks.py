@@ -43,13 +43,17 @@ def survey(
     return Survey(fruit, [one.mean_spectrum for one in measured], checks)
 
 
+def no_fruit(scan: Scan) -> Check:
+    return Check(
+        "no_fruit",
+        f"No fruit was found in {scan.name}. If there is some, draw it, choose another segmentation, or "
+        "for very small fruit lower the segmentation's min_area.",
+    )
+
+
 def _fruit_checks(scan: Scan, fruit: list[Fruit], measured: list[Measurement]) -> Iterator[Check]:
     if not fruit:
-        yield Check(
-            "no_fruit",
-            f"No fruit was found in {scan.name}. If there is some, draw it, choose another segmentation, or "
-            "for very small fruit lower the segmentation's min_area.",
-        )
+        yield no_fruit(scan)
         return
     for code, failed, detail in (
         (

@@ -13,7 +13,7 @@ from datasets.name_pattern import read_name
 from datasets.problems import InputError
 from datasets.views import view_key
 
-MOST_VIEWS = 72
+MOST_VIEWS = 144  # scans of one fruit at one timepoint, in all modalities
 
 
 @dataclass(frozen=True)
@@ -52,11 +52,8 @@ def views_of_one_fruit(
 
     Up to `most_unnamed` captures are taken for one fruit even where their names do not show it.
     """
+    require_few_enough(len(captures))
     places = places_of([capture.name for capture in captures], pattern)
-    if len(captures) > MOST_VIEWS:
-        raise InputError(
-            "too_many_views", f"{len(captures)} scans came, and one fruit may have {MOST_VIEWS}."
-        )
     if given and len(given) != len(captures):
         raise InputError(
             "bad_views",
@@ -76,6 +73,15 @@ def views_of_one_fruit(
     if len(captures) > 1 and not all(views) and not stated:
         views = _numbered(captures)
     return sorted(zip(views, captures, strict=True), key=lambda pair: (view_key(pair[0]), pair[1].name))
+
+
+def require_few_enough(scans: int) -> None:
+    if scans > MOST_VIEWS:
+        raise InputError(
+            "too_many_views",
+            f"One fruit has {scans:,} scans, and the limit is {MOST_VIEWS}. Check that they all "
+            "show the same fruit at the same time.",
+        )
 
 
 def _numbered(captures: Sequence[Capture]) -> list[str]:

@@ -23,9 +23,12 @@ Refused = dict[str, InputError] | None
 
 
 def find_captures(
-    paths: Sequence[Path], modality: Modality | None = None, *, refused: Refused = None
+    paths: Sequence[Path | str], modality: Modality | None = None, *, refused: Refused = None
 ) -> list[Capture]:
-    """`modality` is what they are all said to be. With `refused`, faults are noted there and not raised."""
+    """Each path is a folder, a zip, or any one file of a capture.
+
+    `modality` is what they are all said to be. With `refused`, faults are noted there and not raised.
+    """
     absolute = [Path(os.path.abspath(path)) for path in paths]  # noqa: PTH100
     captures = []
     for path in absolute:

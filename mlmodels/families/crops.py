@@ -15,11 +15,12 @@ from datasets.scans import Scan
 from mlmodels.accepts import Accepts, Alignment
 from mlmodels.cases import Case, Progress
 from mlmodels.domain import Domain
+from mlmodels.family import Floats
 from mlmodels.framing import Frame, Square, Squares
 from mlmodels.inputs import Inputs
 from mlmodels.lesson import Lesson
 from mlmodels.mean_spectra import mean_spectra
-from mlmodels.model import Floats, Model
+from mlmodels.model import Model
 from mlmodels.portable.crops import crops_graph, laid_out, made_up_squares
 from mlmodels.portable.graph import Graph, Trial
 from mlmodels.prediction import Look

@@ -16,10 +16,11 @@ from mlmodels.accepts import Accepts, Alignment
 from mlmodels.cases import Case, Observation, Progress, Side
 from mlmodels.device import best_device
 from mlmodels.domain import Domain
+from mlmodels.family import Floats
 from mlmodels.inputs import Inputs
 from mlmodels.lesson import Lesson
 from mlmodels.metrics import CaseResult
-from mlmodels.model import Floats, Model
+from mlmodels.model import Model
 from mlmodels.pixelwise import judging, reporting
 from mlmodels.pixelwise.class_map import ClassMap
 from mlmodels.pixelwise.figures import summed

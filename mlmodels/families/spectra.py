@@ -17,11 +17,12 @@ from mlmodels.chemometrics.rows import part
 from mlmodels.deciding_bands import deciding_bands
 from mlmodels.device import best_device
 from mlmodels.domain import Domain
+from mlmodels.family import Floats
 from mlmodels.framing import Frame
 from mlmodels.inputs import Inputs
 from mlmodels.lesson import Lesson
 from mlmodels.mean_spectra import mean_spectra
-from mlmodels.model import Floats, Model
+from mlmodels.model import Model
 from mlmodels.portable.graph import Graph, Trial
 from mlmodels.portable.spectra import made_up_spectra, spectra_graph
 from mlmodels.prediction import Look, Prediction, Result, strangers

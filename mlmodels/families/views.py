@@ -9,7 +9,9 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from datasets.checks import no_fruit
 from datasets.fruit import Fruit
+from datasets.fruit_views import require_few_enough
 from datasets.modality import MODALITY_NAMES, Modality
 from datasets.problems import Check, InputError
 from datasets.scans import Scan
@@ -19,10 +21,11 @@ from mlmodels.cases import Case, Progress, Side
 from mlmodels.deciding_bands import no_deciding_bands
 from mlmodels.device import best_device
 from mlmodels.domain import Domain
+from mlmodels.family import Floats
 from mlmodels.inputs import Inputs
 from mlmodels.lesson import Lesson
 from mlmodels.metrics import CaseResult
-from mlmodels.model import Floats, Model, Source, only_fruit
+from mlmodels.model import Model
 from mlmodels.portable.graph import Graph, Trial
 from mlmodels.portable.views import laid_out, made_up_squares, views_graph
 from mlmodels.prediction import Look, Prediction, Result, strangers
@@ -30,12 +33,13 @@ from mlmodels.probe import Probe
 from mlmodels.registry import Method, method_named
 from mlmodels.report import Report
 from mlmodels.sides import joined
+from mlmodels.sources import Source, only_fruit
 from mlmodels.views import fitting, sightings
 from mlmodels.views.backbones import DESIGNS
 from mlmodels.views.encoder import Encoder, presence
 from mlmodels.views.explaining import explain
 from mlmodels.views.framing import heat_on
-from mlmodels.views.lineup import Lineup, Shot, Squares, require_few_enough, require_modalities, usual_views
+from mlmodels.views.lineup import Lineup, Shot, Squares, require_modalities, usual_views
 from mlmodels.views.probing import probes_of
 from mlmodels.views.weights import starting_network
 
@@ -147,7 +151,7 @@ class ViewsModel(Model):
         found = find_fruit(scan) if fruit is None else fruit
         lineups = [self._lineup([Shot(scan, one, "")]) for one in found]
         results = [self._judge(lineup, with_heat=bool(kind)) for lineup in lineups]
-        warnings = lineups[0].warnings(self.manifest.accepts) if lineups else [_no_fruit(scan)]
+        warnings = lineups[0].warnings(self.manifest.accepts) if lineups else [no_fruit(scan)]
         return Prediction(self.manifest, results, [*warnings, *strangers(results)], scan, kind)
 
     def predict_views(
@@ -239,10 +243,6 @@ class ViewsModel(Model):
 
     def _made_up(self) -> list[Squares]:
         return made_up_squares(self.manifest.accepts.modalities, self.options.side)
-
-
-def _no_fruit(scan: Scan) -> Check:
-    return Check("no_fruit", f"No fruit was found in {scan.name}.")
 
 
 FAMILY = ViewsModel

@@ -7,8 +7,6 @@ from pydantic import Field, field_validator, model_validator
 
 from mlmodels.registry.entry import Method, Options
 
-MOST_PICTURES = 144  # of one fruit at one timepoint
-
 
 class CnnLstmOptions(Options):
     PAPER = {

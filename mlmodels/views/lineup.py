@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from datasets.fruit import Fruit
+from datasets.fruit_views import require_few_enough
 from datasets.modality import MODALITY_NAMES, Modality
 from datasets.problems import Check, InputError
 from datasets.scans import Scan
 from datasets.views import ordered_views, view_key
 from mlmodels.accepts import Accepts
 from mlmodels.cases import Case
-from mlmodels.registry.photos import MOST_PICTURES
 from mlmodels.views.framing import Square, square_of
 
 Squares = list[list[Square | None]]  # view, modality
@@ -104,15 +104,6 @@ class Lineup:
             detail = f"The model takes {accepts}, and so had no use for {_some(unused)}."
             warnings.append(Check("unused_view", detail))
         return warnings
-
-
-def require_few_enough(pictures: int) -> None:
-    if pictures > MOST_PICTURES:
-        raise InputError(
-            "too_many_views",
-            f"One fruit has {pictures:,} pictures, and the limit is {MOST_PICTURES}. Check that they all "
-            "show the same fruit at the same time.",
-        )
 
 
 def usual_views(cases: Sequence[Case], modalities: Sequence[Modality]) -> list[str]:
