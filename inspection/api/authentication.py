@@ -1,5 +1,6 @@
 """Bearer tokens, stored as hashes. One may expire, and may be limited to prediction."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -16,7 +17,6 @@ from inspection.models import Job, Prediction
 
 # By route name. Anything else, such as a route that is added later, is closed to a limited token.
 _FOR_PREDICTING = {
-    "predictions": {"POST"},
     "prediction-plan": {"POST"},
     "uploads": {"POST"},
     "upload": {"GET", "HEAD", "PATCH", "DELETE"},
@@ -30,7 +30,8 @@ class BearerAuthentication(TokenAuthentication):
         if signed and terms and terms.only_predicts and not _is_predicting(request, signed[0]):
             raise Forbidden(
                 "token_limited",
-                "This token may only predict. Make one without that limit on your account page.",
+                "This token may only predict files that it sends. "
+                "Make one without that limit on your account page.",
             )
         return signed
 
@@ -46,11 +47,16 @@ class BearerAuthentication(TokenAuthentication):
 
 
 def _is_predicting(request: Request, user: User) -> bool:
-    """Asking for a prediction, or reading one that this user asked for."""
+    """Asking for a prediction, or reading one that this user asked for.
+
+    Never of a stored scan, whose pictures would show what such a token may not read.
+    """
     route = request.resolver_match
     assert route is not None
     if request.method in ("GET", "HEAD") and route.url_name in ("prediction", "prediction-file"):
-        return Prediction.objects.filter(pk=route.kwargs["pk"], created_by=user).exists()
+        return Prediction.objects.filter(pk=route.kwargs["pk"], created_by=user, scan=None).exists()
+    if request.method == "POST" and route.url_name == "predictions":
+        return not isinstance(request.data, Mapping) or request.data.get("scan") in (None, "")
     if request.method == "GET" and route.url_name == "job":
         return Job.objects.filter(pk=route.kwargs["pk"], created_by=user, kind="predict").exists()
     return request.method in _FOR_PREDICTING.get(route.url_name or "", ())

@@ -3,9 +3,10 @@ from django.utils import timezone
 from knox.models import AuthToken
 from rest_framework.test import APIClient
 
+from inspection.models import Prediction
 from inspection.services.accounts import set_password_path
 from tests.inspection.orchard import spectra_table, stock, trained
-from tests.inspection.trays import post
+from tests.inspection.trays import post, uploaded
 
 
 def test_a_link_sets_a_password_once(client, user):
@@ -82,6 +83,7 @@ def test_a_limited_token_predicts_and_does_nothing_else(pages, api):
     made = post(camera, {"new.csv": spectra_table(2).encode()}, to="/api/v1/models/sugar/predictions/").json()
     assert len(made["results"]) == 2
     assert [camera.get(made[key]).status_code for key in ("url", "job")] == [200, 200]
+    scan, predictions = uploaded(api)["id"], "/api/v1/models/sugar/predictions/"
     closed = (
         "datasets",
         "datasets/berries/labels",
@@ -92,7 +94,11 @@ def test_a_limited_token_predicts_and_does_nothing_else(pages, api):
     for response in (
         *(camera.get(f"/api/v1/{path}/") for path in closed),
         camera.get(training_job),
+        camera.post(predictions, {"scan": scan}, format="json"),
+        camera.post(predictions, {"scan": scan}),
         camera.delete("/api/v1/models/sugar/"),
         camera.post(f"{made['url']}corrections/", {"value": 9}, format="json"),
     ):
         assert (response.status_code, response.json()["code"]) == (403, "token_limited")
+    Prediction.objects.update(scan=scan)  # as if its user had asked for it in the viewer
+    assert [camera.get(made["url"] + path).status_code for path in ("", "files/overlay.png")] == [403, 403]
