@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
@@ -64,6 +64,28 @@ class SplitRule(BaseModel):
     def folds_by(self) -> str | None:
         """The attribute whose values are left out one at a time."""
         return self.fold_attribute or (None if self.test_values else self.attribute)
+
+    def tested_among(self, known: Set[str]) -> set[str]:
+        """The test fruit's values of the attribute, or their codes, spelt as in `known`."""
+        wanted = set(self.test_samples)
+        if self.attribute:
+            spelt = {_loosely(value): value for value in sorted(known)}
+            wanted = {one if one in known else spelt.get(_loosely(one), one) for one in self.test_values}
+        # A listed fruit may lack this target's label. Only a list that matches nothing must be a mistake.
+        if (missing := wanted - known) and (self.attribute or missing == wanted):
+            examples = f"those in the dataset, such as {', '.join(sorted(known)[:5])}"
+            advice = f"Check the spelling against {examples}" if known else "Record it for each fruit first"
+            raise InputError(
+                "unknown_test_values",
+                f"No labelled fruit has the {self.attribute or 'code'} {', '.join(sorted(missing)[:5])}. "
+                f"{advice}.",
+            )
+        return wanted
+
+
+def _loosely(value: str) -> str:
+    """A script's 2026.0 is the season 2026, and its `a` is batch A."""
+    return value.casefold().removesuffix(".0")
 
 
 STUDY_RULES = {

@@ -90,32 +90,9 @@ def _test_samples(
     if rule.kind in ("kennard_stone", "spxy"):
         groups = strata if target.kind == "class" else [list(samples)]
         return [sample for group in groups for sample in _not_spanning(rule, target, samples, group, sides)]
-    if rule.attribute:
-        values = _attribute_values(rule.attribute, samples)
-        known = set(values.values())
-        spelt = {_loosely(value): value for value in sorted(known)}
-        wanted = [
-            value if value in known else spelt.get(_loosely(value), value) for value in rule.test_values
-        ]
-        owner = f"the {rule.attribute}"
-    else:
-        values = {sample: sample for sample in samples}
-        wanted, owner = rule.test_samples, "the code"
-    # A listed fruit may lack this target's label. Only a list that matches nothing must be a mistake.
-    missing = set(wanted) - set(values.values())
-    if missing and (rule.attribute or missing == set(wanted)):
-        raise InputError(
-            "unknown_test_values",
-            f"No labelled fruit has {owner} {', '.join(sorted(missing)[:5])}. Check the spelling against "
-            f"those in the dataset, such as {', '.join(sorted(set(values.values()))[:5])}.",
-        )
-    chosen = set(wanted)
+    values = _attribute_values(rule.attribute, samples) if rule.attribute else {one: one for one in samples}
+    chosen = rule.tested_among(set(values.values()))
     return [sample for sample, value in values.items() if value in chosen and sample not in sides]
-
-
-def _loosely(value: str) -> str:
-    """A script's 2026.0 is the season 2026, and its `a` is batch A."""
-    return value.casefold().removesuffix(".0")
 
 
 def _draw(

@@ -7,6 +7,7 @@ import numpy as np
 
 from inspection.models import TrainingSet
 from inspection.services import truth
+from inspection.services.foreseen_refusals import as_text
 from inspection.services.splits import attributes_named_by
 from inspection.services.training_sets import observations_of
 from inspection.services.visibility import attributes_of
@@ -26,22 +27,18 @@ def groups_of(training_set: TrainingSet) -> dict[int, dict[str, str]]:
     for attribute in attributes_of(training_set.dataset):
         if attribute in spelt or attribute != training_set.attribute:
             values = truth.labels_for(observations, attribute)
-            for pk, group in (_as_text(values) if attribute in spelt else _grouped(values)).items():
+            for pk, group in (as_text(values) if attribute in spelt else _grouped(values)).items():
                 groups[pk][spelt.get(attribute, attribute.name)] = group
     return groups
-
-
-def _as_text(values: Mapping[int, str | float]) -> dict[int, str]:
-    return {pk: value if isinstance(value, str) else f"{value:.12g}" for pk, value in values.items()}
 
 
 def _grouped(values: Mapping[int, str | float]) -> dict[int, str]:
     """A measurement is cut into thirds. A class with very many values is a code, and groups nothing."""
     distinct = set(values.values())
     if any(isinstance(value, str) for value in distinct):
-        return _as_text(values) if len(distinct) <= MOST_GROUPS else {}
+        return as_text(values) if len(distinct) <= MOST_GROUPS else {}
     if len(distinct) <= _MOST_NUMBERS_AS_GROUPS:
-        return _as_text(values)
+        return as_text(values)
     numbers = np.array(list(values.values()), float)
     edges = np.quantile(numbers, [0, 1 / 3, 2 / 3, 1], method="nearest")
     texts = [np.format_float_positional(edge, 4, fractional=False, trim="-") for edge in edges]

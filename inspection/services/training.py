@@ -16,9 +16,10 @@ from inspection.services import jobs, truth
 from inspection.services.attributes import attribute_named
 from inspection.services.datasets import lock
 from inspection.services.default_method import default_method
+from inspection.services.foreseen_refusals import require_bands_in_range, require_test_values
 from inspection.services.learners import Learner, settled
 from inspection.services.lookalikes import require_no_lookalikes
-from inspection.services.splits import attributes_named_by, rule_of, split_for
+from inspection.services.splits import rule_of, split_for
 from inspection.services.training_sets import freeze, labelled_cases, naming_the_left_out, target_of
 from mlmodels.cases import TargetKind
 from mlmodels.registry import method_named
@@ -45,6 +46,7 @@ def train_model(
         training_set, [learner] = freeze_for_training(
             dataset=dataset, target=target, target_kind=target_kind, learners=[asked], split=split, user=user
         )
+        require_bands_in_range(training_set, learner)
         return add_version(
             name=name_for(name, training_set.attribute),
             training_set=training_set,
@@ -79,7 +81,6 @@ def freeze_for_training(
     attribute = truth.target_named(dataset=dataset, name=target, kind=target_kind, user=user)
     require_no_lookalikes(dataset)
     stored = split_for(dataset=dataset, given=split)
-    attributes_named_by(stored)  # refuses a misspelt one now, and not in the worker
     for one in learners:
         one.method.require_target(attribute.kind)  # type: ignore[arg-type]
     learners = settled(learners, attribute)
@@ -92,6 +93,7 @@ def freeze_for_training(
             raise InputError(
                 "too_few_labels", f"No named fruit has a region of {attribute} on it. Mark some."
             )
+    require_test_values(training_set)
     for one in learners:
         if one.method.needs_sound_class:
             classes = sorted({str(label) for _, label in target_and_labels[1]})

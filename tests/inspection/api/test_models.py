@@ -108,6 +108,12 @@ def test_a_rule_is_followed_even_where_the_dataset_has_another_default(api):
             "unknown_test_values",
             "no sample f2.",
         ),
+        (
+            {"split": {"kind": "attribute", "attribute": "batch", "test_values": ["z"]}},
+            "unknown_test_values",
+            "the batch z.",
+        ),
+        ({"options": {"low_nm": 2000}}, "empty_band_range", "above 2000 nm"),
         ({"split": 5}, "invalid_split", "or a rule"),
         ({"split": {"test_fraction": 0.9}}, "too_few_labels", "leaves 4"),
     ],
