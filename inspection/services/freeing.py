@@ -1,6 +1,7 @@
 """Frees the stored files that no row needs. What a row needs is read from the ORM's relations."""
 
 from contextlib import suppress
+from datetime import timedelta
 from typing import Any
 
 from django.db import IntegrityError, transaction
@@ -10,6 +11,8 @@ from django.db.models.fields.reverse_related import ManyToOneRel
 from inspection import store
 from inspection.models import FileEntry, FileSet, StoredFile, Upload
 from inspection.services.slices import in_batches
+
+_LONGEST_UNPACKING = timedelta(hours=1)
 
 
 def free_unused_files() -> int:
@@ -32,6 +35,19 @@ def _forget_uploads_of(sets: QuerySet[FileSet]) -> None:
     entries = FileEntry.objects.filter(file=OuterRef("file"))
     only_there = Exists(entries.filter(file_set__in=sets)) & ~Exists(entries.exclude(file_set__in=sets))
     Upload.objects.filter(only_there, used=True).delete()
+
+
+def forget_zips_behind(rows: QuerySet[Any]) -> None:
+    """Call this before deleting scans or predictions, which keep a zip's entries and not the zip.
+
+    Its upload is known by having been used by their maker, just before they were made. Another zip that
+    this catches has been unpacked too.
+    """
+    made_from_it = rows.filter(
+        created_by=OuterRef("created_by"),
+        created_at__range=(OuterRef("touched_at"), OuterRef("touched_at") + _LONGEST_UNPACKING),
+    )
+    Upload.objects.filter(Exists(made_from_it), used=True, name__iendswith=".zip").delete()
 
 
 def relations_to(table: type[Model]) -> list[ManyToOneRel]:

@@ -23,7 +23,7 @@ from inspection.models import (
     TrainingSet,
 )
 from inspection.services.datasets import lock
-from inspection.services.freeing import free_unused_files, relations_to
+from inspection.services.freeing import forget_zips_behind, free_unused_files, relations_to
 
 
 def empty_bin(*, deletions: Iterable[Deletion]) -> list[Deletion]:
@@ -70,6 +70,7 @@ def _erased(deletion: Deletion) -> bool:
 def _erase_dataset(deletion: Deletion) -> None:
     dataset = deletion.dataset
     _require_idle(dataset.jobs.all())
+    forget_zips_behind(Scan.everything.filter(dataset=dataset))
     _erase_models(Model.everything.filter(name__dataset=dataset))
     _erase_predictions_elsewhere(Scan.everything.filter(dataset=dataset), dataset)
     holders = [one.field for one in relations_to(Job) if one.on_delete is PROTECT]
@@ -90,6 +91,7 @@ def _erase_models(models: QuerySet[Model]) -> None:
     names, compared, trained, tested = zip(*rows, strict=True) if rows else ((),) * 4
     for comparison in Comparison.objects.filter(pk__in=set(compared) - {None}, ranking__isnull=False):
         _close_ranks(comparison, set(models.values_list("pk", flat=True)))
+    forget_zips_behind(Prediction._base_manager.filter(model__in=models))
     models.delete()
     for table, field, ids in ((ModelName, "name", names), (Comparison, "comparison", compared)):
         remaining = Model.everything.filter(**{field: OuterRef("pk")})
@@ -123,6 +125,7 @@ def _erase_fruit(deletion: Deletion) -> None:
         raise Conflict("still_needed", "A model was made from it.")
     scans = Scan.everything.filter(deletion=deletion)
     _erase_predictions_elsewhere(scans, deletion.dataset)
+    forget_zips_behind(scans)
     scans.delete()
     samples = Sample.everything.filter(deletion=deletion)
     seen = Observation.objects.filter(sample__in=samples)

@@ -7,9 +7,9 @@ from django.db import connection
 
 from inspection import store
 from inspection.errors import Conflict
-from inspection.models import Scan, Upload
+from inspection.models import Scan, StoredFile, Upload
 from inspection.services import idempotency, uploads
-from tests.inspection.trays import SCANS, contents, post
+from tests.inspection.trays import SCANS, contents, post, zipped
 
 
 def start(api, name, size):
@@ -35,6 +35,20 @@ def test_a_capture_sent_in_pieces_becomes_a_scan(api, dataset):
         ids.append(upload["id"])
     scan = api.post(SCANS, {"uploads": ids}, format="json").json()
     assert (scan["name"], scan["units"], len(scan["observations"])) == ("monday/tray", "reflectance", 6)
+
+
+@pytest.mark.parametrize("deleted", ["scan", "dataset"])
+def test_emptying_the_bin_frees_the_zip_that_brought_a_scan(api, dataset, deleted):
+    def sent(content):
+        upload = start(api, "tray.ZIP", len(content)).json()
+        return upload["id"], append(api, upload, 0, content).json()["sha256"]
+
+    (used, _), (waiting, its_hash) = sent(*zipped(contents()).values()), sent(b"not used yet")
+    scan = api.post(SCANS, {"uploads": [used]}, format="json").json()
+    api.delete(scan["url"] if deleted == "scan" else "/api/v1/datasets/berries/")
+    assert Upload.objects.count() == 2
+    api.post("/api/v1/bin/empty/")
+    assert (str(Upload.objects.get().pk), StoredFile.objects.get().pk) == (waiting, its_hash)
 
 
 def test_a_refused_piece_leaves_the_hash_right(api):
