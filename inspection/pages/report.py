@@ -64,6 +64,11 @@ def report_context(stored: StoredReport, files: str) -> dict[str, Any]:
     rows = (
         names | SHARES | ({} if report.classes else {"rmse": ", ".join(RMSE_NAMES[part] for part in parts)})
     )
+    plots, tables = stored.plots, stored.tables()
+    if not figures.has_verdicts:  # a fruit's widest class is no verdict, so only pixels are judged
+        rows = {name: rows[name] for name in ("pixel_accuracy", "in_domain")}
+        plots = [plot for plot in plots if not plot.name.startswith("confusion")]
+        tables = {name: table for name, table in tables.items() if name != "confusion"}
     return {
         "report": report,
         "files": files,
@@ -76,7 +81,7 @@ def report_context(stored: StoredReport, files: str) -> dict[str, Any]:
             for name, title in rows.items()
             if any(getattr(one, name) is not None for one in parts.values())
         ],
-        "answer_plots": [plot for plot in stored.plots if plot.name.startswith(_ANSWER_PLOTS)],
+        "answer_plots": [plot for plot in plots if plot.name.startswith(_ANSWER_PLOTS)],
         "other_plots": [
             plot for plot in stored.plots if not plot.name.startswith((*_ANSWER_PLOTS, "deletion"))
         ],
@@ -85,7 +90,7 @@ def report_context(stored: StoredReport, files: str) -> dict[str, Any]:
         **pixel_context(report),
         "by_attribute": _by_attribute(report),
         "worst": [(miss, *_miss_in_words(miss, figures.rmse)) for miss in stored.worst()],
-        "tables": [(name, _TABLES[name]) for name in stored.tables()],
+        "tables": [(name, _TABLES[name]) for name in tables],
         "settings": {
             in_words(name): f"{value:.4g}" for name, value in report.findings.get("settings", {}).items()
         },

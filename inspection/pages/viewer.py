@@ -131,7 +131,7 @@ def _heat_tile(request: HttpRequest, scan: Scan, place: Tile, pk: int) -> bytes:
     prediction = row_for(user_of(request), scan.predictions.select_related("model"), pk, "job__dataset")
     if not (maps := list(scan_heat.maps_of(prediction, scan))) or prediction.pictures_id is None:
         raise NotFound(f"Prediction {pk} has no heat map.")
-    near = [(box, heatmap["values"]) for box, heatmap in maps if intersection(box, place.box)]
+    near = [(box, one.get("class_map", one["values"])) for box, one in maps if intersection(box, place.box)]
     source = prediction.model.manifest, maps[0][1]["kind"]
     return rendered(scan, "heat_tile", *source, place, store.path_of(prediction.pictures_id), near)
 

@@ -1,14 +1,15 @@
 // A model's heat map as a layer. The model runs on this scan if it has not yet.
 
-import { byId, element } from "./dom.js";
+import { byId, element, swatch } from "./dom.js";
 import { get, send, viewUrl } from "./server.js";
 import { scan, set, state, watch } from "./state.js";
 
 const POLL_MS = 400;
 const chooser = byId("model");
 
-function answerOf({ value, probabilities, in_domain }) {
-  const answer = probabilities ? `${value} ${Math.round(100 * probabilities[value])}%` : Number(value.toPrecision(3));
+function answerOf({ value, probabilities, damaged_share, in_domain }) {
+  let answer = probabilities ? `${value} ${Math.round(100 * probabilities[value])}%` : Number(value.toPrecision(3));
+  if (damaged_share) answer = `${value}, ${(100 * damaged_share).toFixed(1)}% damaged`;
   return `${in_domain ? "" : "(?) "}${answer}`;
 }
 
@@ -26,7 +27,11 @@ async function predicted(model) {
   return { id: prediction.id, warnings: prediction.warnings, legend, page, answers };
 }
 
-function legendOf({ title, ends, colours }) {
+function legendOf({ title, ends, colours, key }) {
+  if (key) {
+    const classes = key.map(([name, colour]) => element("li", {}, swatch(colour), name));
+    return [element("ul", { className: "legend", ariaLabel: "Classes of the map" }, ...classes)];
+  }
   const bar = element("div", { className: "colour-bar" });
   bar.style.backgroundImage = `linear-gradient(to right, ${colours})`;
   const words = [ends[0], title, ends[1]].map((text) => element("span", {}, text));
