@@ -4,10 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import PurePosixPath
+from pathlib import PurePath, PurePosixPath
 
+from datasets.archives import is_zip
 from datasets.captures import Capture
 from datasets.code_families import families, read_code
+from datasets.file_sets import CAMERA_FOLDERS
 from datasets.modality import modality_spelled
 from datasets.name_pattern import read_name
 from datasets.problems import InputError
@@ -37,12 +39,34 @@ def places_of(names: Sequence[str], pattern: str | None) -> list[Place]:
     return places
 
 
-def by_fruit(names: Sequence[str], pattern: str | None) -> list[list[int]]:
-    """The captures of a folder, by index, in one group for each fruit that the pattern names."""
+def by_fruit(
+    captures: Sequence[tuple[str, PurePath]], pattern: str | None, *, most_unnamed: int = 0
+) -> list[list[int]]:
+    """Groups captures, each given as its name and its first file, by index.
+
+    The name pattern decides, else names in one folder that differ only by a side. A folder that holds at
+    most `most_unnamed` captures, with no side in their names, is one fruit.
+    """
+    places = places_of([name for name, _ in captures], pattern)
+    folders: dict[object, list[int]] = defaultdict(list)
+    for index, place in enumerate(places):
+        folders[None if place.is_stated else _home(*captures[index])].append(index)
     groups: dict[object, list[int]] = defaultdict(list)
-    for index, place in enumerate(places_of(names, pattern)):
-        groups[place.fruit if place.is_stated else index].append(index)
+    for home, members in folders.items():
+        is_unnamed = home is not None and not any(places[index].view for index in members)
+        for index in members:
+            groups[home, None if is_unnamed and len(members) <= most_unnamed else places[index].fruit].append(
+                index
+            )
     return list(groups.values())
+
+
+def _home(name: str, file: PurePath) -> tuple[str, ...]:
+    """Its folder, less those that stand for a camera or for the capture itself. A zip is a folder."""
+    if is_zip(file.name):
+        return file.parts
+    own = {*CAMERA_FOLDERS, PurePosixPath(name).name.lower()}
+    return tuple(part for part in file.parent.parts if part.lower() not in own and not modality_spelled(part))
 
 
 def views_of_one_fruit(

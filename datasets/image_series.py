@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from datasets.captures import CaptureGroup, Grouping, group_captures
 from datasets.file_sets import file_sets, series_path
 from datasets.files import NamedFile
+from datasets.grouping import CaptureGroup, Grouping, group_captures
 from datasets.image_sets import could_be_bands, is_image, says_bands
 from datasets.modality import Modality
 from datasets.photos.photo import Photo, is_photo

@@ -10,9 +10,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from datasets.archives import is_zip, unpack_zip
-from datasets.captures import REFERENCE_ROLES, Capture, Grouping, assemble_capture, group_captures
+from datasets.captures import REFERENCE_ROLES, Capture, assemble_capture
 from datasets.file_sets import CAMERA_FOLDERS, reference_role
 from datasets.files import NamedFile
+from datasets.grouping import Grouping, group_captures
 from datasets.image_series import with_images_settled
 from datasets.image_sets import may_be_a_band
 from datasets.modality import Modality

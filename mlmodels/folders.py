@@ -1,15 +1,13 @@
 """Sorts files and folders into what gets one prediction each: a scan, or one fruit's views. Light."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
+from pathlib import Path, PurePath
+from typing import Any
 
 from datasets.captures import Capture
-from datasets.file_sets import CAMERA_FOLDERS
-from datasets.fruit_views import Place, places_of, views_of_one_fruit
+from datasets.fruit_views import by_fruit, views_of_one_fruit
 from datasets.local_captures import find_captures
-from datasets.modality import modality_spelled
 from datasets.photos.photo import is_photo
 from datasets.problems import InputError
 from mlmodels.manifest import Manifest
@@ -23,7 +21,6 @@ class Subject:
 
 
 def subjects_at(paths: Sequence[Path], manifest: Manifest) -> list[Subject]:
-    """Views are put together only for a model that learned from them together."""
     refused: dict[str, InputError] = {}
     takes_photos = manifest.accepts.modality != "cube"
     captures = find_captures(paths, "rgb" if takes_photos else None, refused=refused)
@@ -34,10 +31,13 @@ def subjects_at(paths: Sequence[Path], manifest: Manifest) -> list[Subject]:
         captures = [
             one for one in captures if one.scan[0].path in named or not is_photo(one.scan)
         ] or captures
-    pattern, most = manifest.scan_settings.get("name_pattern"), manifest.most_views
-    groups = _by_fruit(captures, pattern, most * takes_photos) if most > 1 else [[one] for one in captures]
+    pattern, stated = (
+        manifest.scan_settings.get("name_pattern"),
+        manifest.model_dump(exclude={"architecture"}),
+    )
     subjects = [Subject(name, problem=problem) for name, problem in refused.items()]
-    for group in groups:
+    for indices in answered_together([(one.name, one.scan[0].path) for one in captures], stated):
+        group = [captures[index] for index in indices]
         name = group[0].name + f" and {len(group) - 1} more" * (len(group) > 1)
         try:
             subjects.append(Subject(name, views_of_one_fruit(group, pattern, most_unnamed=len(group))))
@@ -46,21 +46,16 @@ def subjects_at(paths: Sequence[Path], manifest: Manifest) -> list[Subject]:
     return subjects
 
 
-def _by_fruit(captures: Sequence[Capture], pattern: str | None, most_unnamed: int) -> list[list[Capture]]:
-    """By the name pattern, else by names that differ only by a side, else by a folder of a few photos."""
-    folders: dict[object, list[tuple[Place, Capture]]] = defaultdict(list)
-    for place, capture in zip(places_of([one.name for one in captures], pattern), captures, strict=True):
-        folders[None if place.is_stated else _home(capture)].append((place, capture))
-    groups: dict[object, list[Capture]] = defaultdict(list)
-    for home, members in folders.items():
-        is_unnamed = home is not None and not any(place.view for place, _ in members)
-        for place, capture in members:
-            groups[home, None if is_unnamed and len(members) <= most_unnamed else place.fruit].append(capture)
-    return list(groups.values())
+def views_expected(manifest: Mapping[str, Any]) -> int:
+    """Views are put together only for a model that learned from them together."""
+    return 1 if manifest["options"].get("views") == "apart" else int(manifest.get("most_views", 1))
 
 
-def _home(capture: Capture) -> tuple[str, ...]:
-    """Its folder, less those that stand for a camera or for the capture itself."""
-    own = {*CAMERA_FOLDERS, PurePosixPath(capture.name).name.lower()}
-    parts = capture.scan[0].path.parent.parts
-    return tuple(part for part in parts if part.lower() not in own and not modality_spelled(part))
+def answered_together(
+    captures: Sequence[tuple[str, PurePath]], manifest: Mapping[str, Any]
+) -> list[list[int]]:
+    """`by_fruit` for this model, on the server and offline alike."""
+    if (most := views_expected(manifest)) == 1:
+        return [[index] for index in range(len(captures))]
+    takes_photos = manifest["accepts"]["modality"] != "cube"
+    return by_fruit(captures, manifest["scan_settings"].get("name_pattern"), most_unnamed=most * takes_photos)

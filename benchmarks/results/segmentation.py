@@ -9,9 +9,9 @@ import numpy as np
 
 from benchmarks.harness import judge
 from benchmarks.long_scan import write_belt
-from datasets.captures import captures_at
 from datasets.checks import survey
 from datasets.fruit import overlap
+from datasets.local_captures import find_captures
 from datasets.pictures import numbered_overlay
 from datasets.scans import open_scan
 from datasets.segmentation import find_fruit
@@ -36,7 +36,7 @@ def simulated_trays(folder: Path, *, touching: bool) -> None:
             bands=64,
             touching=touching,
         )
-        found = find_fruit(open_scan(captures_at(tray.write(folder, "tray")[:1])[0]))
+        found = find_fruit(open_scan(find_captures(tray.write(folder, "tray")[:1])[0]))
         miscounted += len(found) != len(tray.fruit)
         by_position = {fruit.position: fruit for fruit in found}
         overlaps += [
@@ -55,7 +55,7 @@ def simulated_trays(folder: Path, *, touching: bool) -> None:
 def real_cubes() -> None:
     for name in ("wheat-kernels", "corn-kernel-raw", "persimmon", "salami"):
         counts = [
-            len(find_fruit(open_scan(capture))) for capture in captures_at([REAL_DATA / "cubes" / name])
+            len(find_fruit(open_scan(capture))) for capture in find_captures([REAL_DATA / "cubes" / name])
         ]
         judge(f"{name}: one fruit in {counts.count(1)} of {len(counts)} scans", "all", set(counts) == {1})
 
@@ -64,7 +64,7 @@ def long_scan(header: Path, expected: int) -> None:
     """The steps that an upload takes."""
     tracemalloc.start()
     start = time.process_time()
-    scan = open_scan(captures_at([header])[0])
+    scan = open_scan(find_captures([header])[0])
     found = survey(scan)
     numbered_overlay(scan, found.fruit)
     seconds, (_, peak) = time.process_time() - start, tracemalloc.get_traced_memory()

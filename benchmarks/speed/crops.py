@@ -13,8 +13,8 @@ from skimage.measure import regionprops
 from spectral.io import envi
 
 from benchmarks.harness import Timing, side_by_side
-from datasets.captures import captures_at
 from datasets.fruit import Fruit
+from datasets.local_captures import find_captures
 from datasets.scans import open_scan
 from datasets.segmentation import find_fruit
 from datasets.simulator import simulate_tray
@@ -30,7 +30,7 @@ Crops = list[NDArray[np.float32]]
 
 def brixel_crops(header: Path, alignment: Alignment, features: PixelFeatures) -> Crops:
     """The steps that a model takes for a prediction."""
-    scan = open_scan(captures_at([header])[0])
+    scan = open_scan(find_captures([header])[0])
 
     def prepared(fruit: Fruit) -> NDArray[np.float32]:
         square = Frame(SIDE, enlarge=False, turnable=False).fit(scan.crop(fruit), alignment)

@@ -4,7 +4,8 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from datasets.captures import REFERENCE_ROLES, Capture, captures_at
+from datasets.captures import REFERENCE_ROLES, Capture
+from datasets.local_captures import find_captures
 from datasets.scans import describe_scan
 from datasets.tables import describe_table
 from inspection.commands.local_files import add_table_arguments, table_at
@@ -21,7 +22,7 @@ def run(arguments: Namespace) -> None:
         table = describe_table(files, sheet=arguments.sheet, encoding=arguments.encoding)
         found = [{"name": arguments.file.name, **table}]
     else:
-        found = [_described(capture) for capture in captures_at([arguments.file])]
+        found = [_described(capture) for capture in find_captures([arguments.file])]
     if arguments.json:
         print(json.dumps(found[0] if len(found) == 1 else {"scans": found}))
     else:

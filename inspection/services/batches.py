@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import PurePosixPath
 
 from django.contrib.auth.models import User
 
 from datasets.archives import is_zip
-from datasets.captures import REFERENCE_ROLES, CaptureGroup, Grouping, LooseReference, group_captures
+from datasets.grouping import CaptureGroup, Grouping, group_captures, served
 from datasets.image_series import with_images_settled
 from datasets.modality import Modality
 from datasets.problems import InputError
@@ -37,38 +36,9 @@ def plan(
     found = group_captures(
         [name for name in names if not is_zip(name)], modality=modality, name_pattern=name_pattern
     )
-    captures = [_served(one, found.references) if share_references else one for one in found.captures]
+    captures = [served(one, found.references) if share_references else one for one in found.captures]
     zips = [CaptureGroup(name, (name,)) for name in names if is_zip(name)]
     return replace(found, captures=captures + zips)
-
-
-def _served(capture: CaptureGroup, loose: Sequence[LooseReference]) -> CaptureGroup:
-    """Each day's folder may have its own white, so the nearest in the tree serves."""
-    if capture.has_references or capture.problem or _is_plain_photo(capture):
-        return capture
-
-    own_folders = PurePosixPath(capture.name).parent.parts
-
-    def distance(reference: LooseReference) -> tuple[int, int]:
-        folders = PurePosixPath(reference.name).parent.parts
-        shared = max(n for n in range(len(folders) + 1) if folders[:n] == own_folders[:n])
-        return -shared, len(folders)
-
-    for role in REFERENCE_ROLES:
-        offered = [one for one in loose if one.role == role]
-        least = min(map(distance, offered), default=None)
-        nearest = [one for one in offered if distance(one) == least]
-        if len(nearest) > 1:
-            detail = f"Both {nearest[0].name} and {nearest[1].name} could serve this scan. Leave one out."
-            return replace(capture, problem=InputError("ambiguous_files", detail))
-        if nearest:
-            has_white = capture.has_references or role == "white"
-            capture = replace(capture, files=capture.files + nearest[0].files, has_references=has_white)
-    return capture
-
-
-def _is_plain_photo(capture: CaptureGroup) -> bool:
-    return capture.is_one_image and not capture.files[0].lower().endswith((".tif", ".tiff"))
 
 
 def add_batch(

@@ -5,15 +5,14 @@ from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from datasets.archives import is_zip
-from datasets.captures import CaptureGroup
-from datasets.file_sets import reference_role
-from datasets.fruit_views import by_fruit
+from datasets.grouping import CaptureGroup
 from datasets.modality import Modality
 from datasets.problems import InputError
 from inspection.models import Dataset, Model
 from inspection.services.batches import plan
 from inspection.services.class_folders import DEFAULT_ATTRIBUTE, labels_in, look_like_classes
 from inspection.services.training import require_finished
+from mlmodels.folders import answered_together, views_expected
 
 
 @dataclass(frozen=True)
@@ -41,33 +40,28 @@ def plan_uploads(dataset: Dataset, names: Sequence[str], modality: Modality | No
 
 
 def plan_predictions(model: Model, names: Sequence[str], modality: Modality | None) -> list[Planned]:
-    """One fruit's views, as the name pattern tells them, go in one request."""
+    """One fruit's views go in one request."""
     require_finished(model)
     settings, accepts = model.manifest["scan_settings"], model.manifest["accepts"]
-    pattern, most = settings.get("name_pattern"), model.manifest.get("most_views", 1)
+    pattern, takes_photos = settings.get("name_pattern"), accepts["modality"] != "cube"
+    modality = modality or ("rgb" if takes_photos else None)  # each picture is a capture
     groups = plan(names, share_references=True, modality=modality, name_pattern=pattern).captures
+    if not takes_photos:  # pictures that lie among cubes are previews
+        groups = [one for one in groups if not one.is_plain_photo] or groups
     needs_references = accepts["units"] != "counts" and not settings.get("white_panel")
     planned = [_planned(one, needs_references=needs_references) for one in groups]
-    if most == 1 or model.options.get("views") == "apart":
-        return planned
     return [
-        _together([planned[index] for index in fruit], most)
-        for fruit in by_fruit([one.name for one in planned], pattern)
+        _together([planned[index] for index in fruit], views_expected(model.manifest))
+        for fruit in answered_together(
+            [(one.name, PurePosixPath(one.scan[0])) for one in groups], model.manifest
+        )
     ]
 
 
 def _planned(group: CaptureGroup, *, needs_references: bool) -> Planned:
-    own = {PurePosixPath(group.name).name.lower(), PurePosixPath(group.files[0]).stem.lower()}
-    roles = {name: reference_role(PurePosixPath(name).name.split(".")[0], own)[0] for name in group.files[1:]}
-    references = [name for name, role in roles.items() if role != "scan"]
     is_whole = not needs_references or group.is_one_image or is_zip(group.name)
-    return Planned(
-        group.name,
-        [name for name in group.files if name not in references],
-        references,
-        is_whole or {"white", "dark"} <= set(roles.values()),
-        group.problem,
-    )
+    complete = is_whole or {"white", "dark"} <= group.references.keys()
+    return Planned(group.name, list(group.scan), list(group.reference_files), complete, group.problem)
 
 
 def _together(views: Sequence[Planned], most: int) -> Planned:

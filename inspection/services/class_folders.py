@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from pathlib import PurePosixPath
 
-from datasets.captures import CaptureGroup
 from datasets.code_families import read_code
+from datasets.grouping import CaptureGroup
 from datasets.modality import modality_spelled
 from datasets.name_pattern import OWN_FIELDS, pattern_fields
 from datasets.problems import InputError

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 import numpy as np
 import pytest
 
-from datasets.captures import captures_at
+from datasets.local_captures import find_captures
 from datasets.problems import InputError
 from datasets.scan_settings import ScanSettings
 from datasets.scans import open_scan
@@ -36,7 +36,7 @@ def write_cube(header, values=RAMP, extra="", *, data=None, interleave="bil", bi
 
 
 def opened(path, **settings):
-    (capture,) = captures_at([path])
+    (capture,) = find_captures([path])
     return open_scan(capture, ScanSettings(**settings))
 
 

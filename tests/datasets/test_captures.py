@@ -4,8 +4,10 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from datasets.captures import assemble_capture, assemble_references, captures_at, group_captures
+from datasets.captures import assemble_capture, assemble_references
 from datasets.files import NamedFile
+from datasets.grouping import group_captures
+from datasets.local_captures import find_captures
 from datasets.scans import open_scan
 from tests.datasets.cubes import RAMP, codes, opened, refused, values_of, write_cube
 
@@ -171,7 +173,7 @@ def test_references_that_name_no_scan_are_offered_for_the_batch_and_not_assumed(
 def test_one_pair_of_references_serves_a_batch_whatever_its_files_are_called(tmp_path):
     for name, values in (("tile", WHITE), ("cap", DARK), ("pear", RAMP)):
         write_cube(tmp_path / name / "x.hdr", values)
-    white, dark, pear = (captures_at([tmp_path / name])[0] for name in ("tile", "cap", "pear"))
+    white, dark, pear = (find_captures([tmp_path / name])[0] for name in ("tile", "cap", "pear"))
     assert codes(open_scan(pear).checks) == ["no_references"]
     served = assemble_references(white.scan, dark.scan).serve(pear)
     assert_allclose(values_of(open_scan(served)), REFLECTANCE, rtol=1e-5)
@@ -180,4 +182,4 @@ def test_one_pair_of_references_serves_a_batch_whatever_its_files_are_called(tmp
 def test_a_scan_never_takes_the_references_that_name_another(tmp_path):
     for name, values in (("a", RAMP), ("WHITEREF_a", WHITE), ("DARKREF_a", DARK), ("b", RAMP)):
         write_cube(tmp_path / f"{name}.hdr", values)
-    assert [open_scan(capture).units for capture in captures_at([tmp_path])] == ["reflectance", "counts"]
+    assert [open_scan(capture).units for capture in find_captures([tmp_path])] == ["reflectance", "counts"]

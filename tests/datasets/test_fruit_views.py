@@ -1,3 +1,5 @@
+from pathlib import PurePath
+
 import pytest
 
 from datasets.captures import Capture
@@ -49,7 +51,16 @@ def test_a_photo_pairs_with_its_xray(form):
     assert len({view for view, _ in views(names, most_unnamed=6)}) == 3
 
 
-def test_a_folder_is_grouped_only_by_what_the_pattern_states():
-    names = ["7_front", "8_front", "7_back", "stray"]
-    assert by_fruit(names, "{sample}_{view}") == [[0, 2], [1], [3]]
-    assert by_fruit(names, None) == [[0], [1], [2], [3]]
+@pytest.mark.parametrize(
+    ("files", "pattern", "groups"),
+    [
+        ("7_x.png 8_x.png 7_y.png stray.png", "{sample}_{view}", [[0, 2], [1], [3]]),
+        ("7_front.png 8_front.png 7_back.png stray.png", None, [[0, 2], [1], [3]]),
+        ("mon/7_front.png tue/7_back.png", None, [[0], [1]]),
+        ("a/IMG1.png a/IMG2.png b/IMG3.png b/IMG4.png b/IMG5.png", None, [[0, 1], [2], [3], [4]]),
+        ("plum.zip pear.zip", None, [[0], [1]]),
+    ],
+)
+def test_a_folder_is_grouped_by_the_pattern_then_by_sides_then_by_folders(files, pattern, groups):
+    captures = [(file.removesuffix(".png"), PurePath(file)) for file in files.split()]
+    assert by_fruit(captures, pattern, most_unnamed=2) == groups

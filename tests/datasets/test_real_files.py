@@ -9,9 +9,9 @@ from numpy.testing import assert_allclose, assert_array_equal
 from PIL import Image
 from spectral.io import envi
 
-from datasets.captures import captures_at
 from datasets.checks import survey
 from datasets.fruit import fruit_from_mask, overlap
+from datasets.local_captures import find_captures
 from datasets.problems import InputError
 from datasets.scans import open_scan
 from tests.datasets.cubes import codes, opened, values_of
@@ -70,7 +70,7 @@ def test_every_whole_image_has_the_values_that_spectral_reads():
         if (code := outcome(header)) != "read":
             refusals[header.name] = code
             continue
-        (capture,) = captures_at([header])
+        (capture,) = find_captures([header])
         twin = header.with_name(header.name.replace("_compressed", ""))  # spectral reads no gzip
         with warnings.catch_warnings(action="ignore"):
             theirs = envi.open(twin, str(capture.scan[1].path).replace("_compressed", "")).open_memmap()
@@ -90,7 +90,7 @@ def test_specim_folders_are_one_capture_with_its_sibling_references(tmp_path):
         copy.parent.mkdir(parents=True, exist_ok=True)
         if shutil.copyfile(source, copy).suffix == ".hdr":
             with_empty_data(copy, 256 * 512 * 224 * 2)
-    (capture,) = captures_at([tmp_path])
+    (capture,) = find_captures([tmp_path])
     assert [files[0].path.stem for files in (capture.scan, capture.white, capture.dark)] == [
         "DATA1",
         "white_ref",
@@ -103,7 +103,7 @@ def test_specim_folders_are_one_capture_with_its_sibling_references(tmp_path):
     [("wheat-kernels", 0.08, 0.35), ("persimmon", 0.75, 0.9), ("corn-kernel-raw", 0.4, 0.65)],
 )
 def test_each_kernel_and_persimmon_is_one_sound_fruit(folder, least, most):
-    for capture in captures_at([CUBES / folder]):
+    for capture in find_captures([CUBES / folder]):
         scan = open_scan(capture)
         found = survey(scan)
         assert (scan.units, len(found.fruit), found.checks) == ("reflectance", 1, []), capture.name

@@ -21,8 +21,8 @@ from pathlib import Path
 
 import numpy as np
 
-from datasets.captures import captures_at
 from datasets.files import NamedFile
+from datasets.local_captures import find_captures
 from datasets.problems import InputError
 from datasets.scans import describe_scan, open_scan
 from datasets.tables import describe_table
@@ -100,7 +100,7 @@ def read(folder):
     if folder.name.startswith("table-"):
         describe_table([NamedFile(first.name, first)])
         return
-    for capture in captures_at([first]):
+    for capture in find_captures([first]):
         describe_scan(capture, quickly=True)
         scan = open_scan(capture)
         assert np.isfinite(scan.calibration.correction.read(slice(8), slice(8))).all()

@@ -7,7 +7,7 @@ import pytest
 
 from benchmarks.labelled_fruit import quietly
 from benchmarks.labelled_photos import citrus_cases
-from datasets.captures import captures_at
+from datasets.local_captures import find_captures
 from datasets.scans import open_scan
 from datasets.segmentation import find_fruit
 from datasets.simulator.citrus import simulate_citrus
@@ -46,7 +46,7 @@ def on_photos(method, kind, folder):
     sides = dict.fromkeys((case.sample for case in cases), "train")
     model, _ = train(TrainingSet(TARGETS[kind], cases, sides), method.name, options, quietly)
     files, views = simulate_citrus(7, **CITRUS).write(folder, "new"), {"rgb": [], "xray": []}
-    for scan in (open_scan(captures_at([file])[0]) for file in files):
+    for scan in (open_scan(find_captures([file])[0]) for file in files):
         views[scan.modality].append(scan.picture(box=find_fruit(scan)[0].box))
     return model, cases, files, lambda answer: [answer(**views)]
 

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from datasets.captures import captures_at, group_captures
+from datasets.grouping import group_captures
+from datasets.local_captures import find_captures
 from datasets.modality import modality_in_name
 
 
@@ -65,7 +66,7 @@ def test_only_grey_images_of_one_size_are_bands(tmp_path, suffix, shapes, scans)
     for number, shape in enumerate(shapes):
         values = np.random.default_rng(number).integers(255, size=shape, dtype=np.uint8)
         Image.fromarray(values).save(tmp_path / f"a_{number}.{suffix}")
-    assert len(captures_at([tmp_path])) == scans
+    assert len(find_captures([tmp_path])) == scans
 
 
 def test_a_modality_is_read_as_people_spell_it():

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from datasets.captures import captures_at
 from datasets.fruit import fruit_from_mask, overlap
+from datasets.local_captures import find_captures
 from datasets.scans import open_scan
 from datasets.segmentation import find_fruit
 from datasets.simulator.citrus import simulate_citrus
@@ -57,6 +57,6 @@ def test_simulated_citrus_are_outlined_in_every_view(tmp_path, seed, side):
 @needs_real_data
 @pytest.mark.parametrize(("folder", "least_area"), [("xray-fishbones", 1), ("avocado", 0.45)])
 def test_real_patches_and_tight_crops_are_not_cut_down_to_a_bone_or_a_highlight(folder, least_area):
-    for scan in map(open_scan, captures_at([REAL_DATA / "photos" / folder])):
+    for scan in map(open_scan, find_captures([REAL_DATA / "photos" / folder])):
         (found,) = find_fruit(scan)
         assert found.mask.sum() >= least_area * scan.height * scan.width, scan.name

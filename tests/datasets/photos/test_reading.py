@@ -8,9 +8,9 @@ import tifffile
 from numpy.testing import assert_allclose, assert_array_equal
 from PIL import Image, ImageOps
 
-from datasets.captures import captures_at
 from datasets.checks import survey
 from datasets.fruit import Box
+from datasets.local_captures import find_captures
 from datasets.scans import describe_scan, open_scan
 from tests.datasets.cubes import opened, refused, values_of, write_cube
 
@@ -135,14 +135,14 @@ def test_a_person_or_the_name_pattern_outranks_the_colours(tmp_path):
         opened(tmp_path / "7_Colour_0.png", name_pattern=pattern).picture(), GREY.repeat(3, 2), atol=0.002
     )
     assert opened(tmp_path / "7_X-ray_0.png", name_pattern=pattern).bands == 1
-    assert open_scan(*captures_at([tmp_path / "7_X-ray_0.png"], "xray")).bands == 1
+    assert open_scan(*find_captures([tmp_path / "7_X-ray_0.png"], "xray")).bands == 1
 
 
 def test_a_cube_is_no_photo_whatever_its_name_says(tmp_path):
     write_cube(tmp_path / "7_vis.hdr")
     assert opened(tmp_path, name_pattern="{sample}_{modality}").modality == "cube"
     with refused("wrong_modality", "7_vis"):
-        open_scan(*captures_at([tmp_path], "rgb"))
+        open_scan(*find_captures([tmp_path], "rgb"))
 
 
 @pytest.mark.filterwarnings("ignore::PIL.Image.DecompressionBombWarning")
@@ -162,7 +162,7 @@ def test_a_picture_cut_short_is_refused_before_it_is_kept(tmp_path, name):
     WRITTEN[name][0](path := tmp_path / name)
     path.write_bytes(path.read_bytes()[: path.stat().st_size * 2 // 3])
     with refused("unreadable_file", name):
-        describe_scan(*captures_at([path]), quickly=True)
+        describe_scan(*find_captures([path]), quickly=True)
 
 
 def test_an_8_bit_photo_is_shown_as_it_is(tmp_path):

@@ -6,7 +6,7 @@ from numpy.testing import assert_array_equal
 from PIL import Image
 from scipy.io import savemat
 
-from datasets.captures import captures_at
+from datasets.local_captures import find_captures
 from datasets.scans import open_scan
 from tests.datasets.cubes import RAMP, opened, refused, values_of
 
@@ -120,7 +120,7 @@ def test_a_gap_in_numbered_band_images_is_named(tmp_path):
 def test_a_colour_photo_is_not_taken_for_a_cube(tmp_path):
     Image.new("RGB", (8, 8), "red").save(tmp_path / "apple.png")
     with refused("not_a_cube", "apple.png"):
-        open_scan(*captures_at([tmp_path / "apple.png"], "cube"))
+        open_scan(*find_captures([tmp_path / "apple.png"], "cube"))
 
 
 def test_a_cube_inside_a_struct_is_refused_with_what_to_do(tmp_path):
@@ -137,5 +137,5 @@ def test_wavelengths_show_that_a_tiff_has_a_page_for_each_line(tmp_path):
 def test_numbered_tiffs_with_several_pages_are_scans_of_their_own(tmp_path):
     for number in (1, 2):
         tifffile.imwrite(tmp_path / f"{number}.tif", PAGES + number, photometric="minisblack")
-    assert len(captures_at([tmp_path])) == 2
+    assert len(find_captures([tmp_path])) == 2
     assert_array_equal(values_of(opened(tmp_path / "2.tif")), RAMP + 2)

@@ -7,8 +7,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from PIL import Image
 
-from datasets.captures import group_captures
 from datasets.code_families import families
+from datasets.grouping import group_captures
 from inspection.models import Label, Observation
 from inspection.services.class_folders import class_folder, labels_in
 from inspection.services.pixels import open_calibrated

@@ -3,7 +3,11 @@ import io
 import numpy as np
 from PIL import Image
 
+from inspection.models import Job, Model
+from inspection.services.capture_plans import plan_predictions
+from mlmodels.folders import subjects_at
 from tests.inspection.trays import contents, post, uploaded
+from tests.mlmodels.orchard import trained
 
 PREDICTIONS = "/api/v1/models/defects/predictions/"
 
@@ -43,3 +47,22 @@ def test_a_fruits_sides_are_one_case_and_get_one_verdict_with_a_map_each(api, da
 
     two_fruit = post(api, side("new_9_front", 30) | side("new_10_back", 31), PREDICTIONS)
     assert (two_fruit.status_code, two_fruit.json()["code"]) == (400, "several_captures")
+
+
+def test_a_folder_is_grouped_as_it_is_offline(tmp_path):
+    fruit = ["mon/7_back", "mon/7_front", "mon/8_front", "tue/7_back"]
+    names = [f"{name}.{end}" for name in [*fruit, "mon/white", "mon/dark"] for end in ("hdr", "raw")]
+    for name in (names := [*names, "mon/bench.jpg"]):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).touch()
+    manifest = trained("pls", "class")[0].amended(most_views=2).manifest
+    planned = plan_predictions(Model(manifest=manifest.model_dump(), job=Job(status="done")), names, None)
+
+    served = [[name.removesuffix(".hdr") for name in one.files if name.endswith(".hdr")] for one in planned]
+    offline = [
+        [capture.name.partition("/")[2] for _, capture in one.views]
+        for one in subjects_at([tmp_path], manifest)
+    ]
+    assert served == offline == [fruit[:2], fruit[2:3], fruit[3:]]
+    assert [one.complete for one in planned] == [True, False, False]
+    assert sorted(planned[0].references) == ["mon/dark.hdr", "mon/dark.raw", "mon/white.hdr", "mon/white.raw"]
