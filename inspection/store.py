@@ -33,7 +33,7 @@ _STALE_SECONDS = 24 * 3600
 
 @dataclass(frozen=True)
 class HashedFile(NamedFile):
-    """A file that is whole on disk, either in the store or ready to move there."""
+    """A file that is whole, either in the store or ready to move there."""
 
     sha256: str
     size: int
@@ -56,7 +56,8 @@ class Draft:
         with self._file:
             sha256, size = self._hash.hexdigest(), self._file.tell()
             self._file.flush()
-            os.fsync(self._file.fileno())
+            if not path_of(sha256).exists():  # a line sends the same references with every scan
+                os.fsync(self._file.fileno())
         return HashedFile(self._name, self._path, sha256, size)
 
     def abandon(self) -> None:
@@ -119,10 +120,11 @@ def _move_in(file: HashedFile) -> None:
     if not path.exists():
         if not path.parent.exists():
             path.parent.mkdir(parents=True, exist_ok=True)
-            sync_folder(path.parent.parent)
+            sync(path.parent.parent)
+        sync(file.path)  # done already, unless the store held it when it came
         mark.touch()
         os.link(file.path, path)  # not a move: the transaction may still fail and be tried again
-        sync_folder(path.parent)
+        sync(path.parent)
     transaction.on_commit(partial(mark.unlink, missing_ok=True))
 
 
@@ -132,7 +134,7 @@ def stored(name: str, row: StoredFile) -> HashedFile:
 
 def path_of(sha256: str, home: Path | None = None) -> Path:
     """`home` may be a backup, which is laid out alike."""
-    return (home or settings.BRIXEL_HOME) / "files" / sha256[:2] / sha256
+    return (home or settings.BRIXEL_HOME).joinpath("files", sha256[:2], sha256)
 
 
 def all_paths() -> Iterator[Path]:
@@ -228,8 +230,8 @@ def _folder(name: str) -> Path:
     return folder
 
 
-def sync_folder(folder: Path) -> None:
-    descriptor = os.open(folder, os.O_RDONLY)
+def sync(file_or_folder: Path) -> None:
+    descriptor = os.open(file_or_folder, os.O_RDONLY)
     try:
         os.fsync(descriptor)
     finally:

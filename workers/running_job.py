@@ -54,10 +54,12 @@ class RunningJob:
         """The transaction that writes the result. It commits only while this worker holds the claim."""
         _reconnect()
         with transaction.atomic():
-            row = self._claimed.select_for_update().only("cancel_requested").first()
-            if row is None:
+            cancel_requests = list(
+                self._claimed.select_for_update().values_list("cancel_requested", flat=True)
+            )
+            if not cancel_requests:
                 raise ClaimLost
-            if row.cancel_requested:
+            if any(cancel_requests):
                 raise Cancelled
             yield
             self.release(Status.DONE, progress=1)

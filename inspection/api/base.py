@@ -33,6 +33,7 @@ class ApiView(GenericAPIView[Any]):
     """`serializer_class` renders the answer. A view parses, calls one service and renders."""
 
     default_wait_seconds = 0
+    written_by_job: list[str] | None = None  # the fields to read again after a wait; by default, all
     _keyed: IdempotentRequest | None = None
 
     @property
@@ -73,7 +74,7 @@ class ApiView(GenericAPIView[Any]):
         if job.status == Status.CANCELLED:
             raise Conflict("cancelled", f"Job {job.pk} was cancelled. Send the request again to redo it.")
         try:
-            row.refresh_from_db()
+            row.refresh_from_db(fields=self.written_by_job)
         except ObjectDoesNotExist:
             raise NotFound(f"This {row._meta.verbose_name} was deleted meanwhile.") from None
         row.job = job

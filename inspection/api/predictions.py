@@ -138,6 +138,7 @@ class AnswerSerializer(PredictionSerializer):
 
 class Predictions(ApiView):
     default_wait_seconds = 60
+    written_by_job = ["answer"]
 
     def get_serializer_class(self) -> type[PredictionSerializer]:
         return AnswerSerializer if self.request.method == "POST" else PredictionSerializer

@@ -1,11 +1,15 @@
 """A kombu transport over a folder, so that one machine needs no Redis.
 
 A message is written whole and then renamed into its queue, and a worker takes it by renaming it out again.
-No reader ever sees half a message, and no two workers take the same one.
+No reader ever sees half a message, and no two workers take the same one. A sender also rings a socket,
+so that a waiting worker need not look often.
 """
 
+import hashlib
+import socket
 import time
 import uuid
+from contextlib import suppress
 from pathlib import Path
 from queue import Empty
 from typing import Any
@@ -13,8 +17,17 @@ from typing import Any
 from kombu.transport import virtual
 from kombu.utils.json import dumps, loads
 
+_LOOK_AGAIN_SECONDS = 0.02  # for a worker that no ring reaches, such as a queue's second
+
+
+def _bell_of(folder: Path) -> bytes:
+    """An abstract address, which leaves no file behind."""
+    return b"\0brixel-" + hashlib.sha256(bytes(folder)).hexdigest().encode()
+
 
 class Channel(virtual.Channel):
+    _bell: socket.socket | None = None
+
     def _folder(self, queue: str) -> Path:
         folder = Path(self.connection.client.transport_options["folder"]) / queue
         folder.mkdir(parents=True, exist_ok=True)
@@ -30,9 +43,11 @@ class Channel(virtual.Channel):
             draft.rename(draft.with_suffix(".json"))
         finally:
             draft.unlink(missing_ok=True)
+        with suppress(OSError), socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as sender:  # none may listen
+            sender.sendto(b"!", socket.MSG_DONTWAIT, _bell_of(draft.parent))
 
     def _get(self, queue: str, timeout: float | None = None) -> dict[str, Any]:
-        for path in self._messages(queue):
+        for path in self._messages(queue) or self._after_a_ring(queue):
             try:
                 taken = path.rename(path.with_suffix(".taken"))
             except FileNotFoundError:
@@ -43,6 +58,21 @@ class Channel(virtual.Channel):
                 return loads(text)
         raise Empty
 
+    def _after_a_ring(self, queue: str) -> list[Path]:
+        if self._bell is None:
+            self._bell = socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM)
+            self._bell.settimeout(_LOOK_AGAIN_SECONDS)
+            with suppress(OSError):  # another worker has it
+                self._bell.bind(_bell_of(self._folder(queue)))
+        with suppress(TimeoutError):
+            self._bell.recv(1)
+        return self._messages(queue)
+
+    def close(self) -> None:
+        super().close()
+        if self._bell:
+            self._bell.close()
+
     def _size(self, queue: str) -> int:
         return len(self._messages(queue))
 
@@ -50,4 +80,4 @@ class Channel(virtual.Channel):
 class Transport(virtual.Transport):
     Channel = Channel
     driver_type = driver_name = "folder"
-    polling_interval = 0.005
+    polling_interval = 0.001  # the channel does the waiting

@@ -52,9 +52,9 @@ def copy_file(sha256: str, source: Path, target: Path, scratch: Path) -> str | N
 def put_in_place(finished: Path, path: Path) -> None:
     if not path.parent.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
-        store.sync_folder(path.parent.parent)
+        store.sync(path.parent.parent)
     finished.replace(path)
-    store.sync_folder(path.parent)
+    store.sync(path.parent)
 
 
 class _Unreadable(Exception):

@@ -76,7 +76,7 @@ def wait_for(job: Job, seconds: float) -> None:
             seats.callback(room.release)
         else:
             while (waited := time.monotonic() - start) < seconds and _finds_a_row(*unfinished):
-                time.sleep(min(0.002 + waited / 100, 0.25))
+                time.sleep(min(0.0007 + waited / 100, 0.25))
     job.refresh_from_db()
 
 

@@ -118,8 +118,9 @@ def picture_of(prediction: Prediction, name: str) -> bytes:
 
 def forget_input(prediction: Prediction) -> None:
     """Removes an input that was not to be kept."""
-    held = Prediction.objects.filter(pk=prediction.pk, files__isnull=False)
-    if not prediction.keep_input and prediction.files and held.update(files=None):
+    if prediction.keep_input or not prediction.files:
+        return
+    if Prediction.objects.filter(pk=prediction.pk, files__isnull=False).update(files=None):
         remove_files(prediction.files)
 
 
