@@ -57,7 +57,7 @@ class Cube:
         """Values as stored: a view of the file wherever the bands are evenly spaced in it."""
         index = self.kept[bands]
         step = int(index[1] - index[0]) if len(index) > 1 else 1
-        if step and (np.diff(index) == step).all():
+        if step and (index[1:] - index[:-1] == step).all():
             return self._values[rows, columns, index[0] :: step][..., : len(index)]
         return self._values[rows, columns][..., index]
 

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import PurePosixPath
 from typing import Literal
 
@@ -147,6 +147,7 @@ def series_path(names: Iterable[str]) -> PurePosixPath | None:
     return first.parent / (stem or "bands")
 
 
+@lru_cache(maxsize=4096)
 def _suffix(name: str) -> str:
     return PurePosixPath(name).suffix.lower()
 

@@ -164,9 +164,10 @@ def _wrong_size(header: Header, data: NamedFile, layout: _Layout, found: str) ->
 def _load(header: Header, data: NamedFile, layout: _Layout) -> NDArray[Any]:
     shape = tuple(layout.shape[axis] for axis in layout.axes)
     if not layout.compressed:
-        return np.memmap(data.path, layout.dtype, "r", layout.offset, shape).transpose(
-            np.argsort(layout.axes)
-        )
+        with data.path.open("rb") as stream:
+            return np.memmap(stream, layout.dtype, "r", layout.offset, shape).transpose(
+                np.argsort(layout.axes)
+            )
     values = spool(shape, layout.dtype)
     room = values.reshape(-1).view(np.uint8)
     with decoding(data.name, "gzip data"), gzip.open(data.path) as stream:

@@ -59,20 +59,11 @@ class Header:
         text = (self.text(key) or "").strip(", \t\n")
         if not text:
             return None
-        items = re.findall(r"[^\s,;]+", text)
-        # In "377,8, 382,6" only a comma before white space separates. The count of bands decides.
-        spaced = [item for word in re.findall(r"[^\s;]+", text) if (item := word.strip(","))]
-        if len(items) != bands and (len(spaced) > 1 or bands == 1):
-            if all(_DECIMAL_COMMA.fullmatch(item) for item in spaced):
-                items = [item.replace(",", ".") for item in spaced]
-        elif (
-            len(items) == 2 * bands and all(item.isdecimal() for item in items) and len(set(items[1::2])) > 1
-        ):
-            whole, fraction = np.array(items[::2], float), np.array(items[1::2], float)
-            if (np.diff(whole) > 0).all() and not (np.diff(fraction) > 0).all():
-                items = [f"{left}.{right}" for left, right in zip(items[::2], items[1::2], strict=True)]
+        items = text.replace(",", " ").replace(";", " ").split()
+        if len(items) != bands:
+            items = _with_decimal_commas(text, items, bands)
         try:
-            numbers = np.array([float(item) for item in items])
+            numbers = np.fromiter(map(float, items), float)
         except ValueError:
             raise self.refusal(key, "a list of numbers") from None
         if not (np.abs(numbers) < 1e9).all():
@@ -91,12 +82,26 @@ class Header:
         )
 
 
+def _with_decimal_commas(text: str, items: list[str], bands: int) -> list[str]:
+    """In "377,8, 382,6" only a comma before white space separates. `items` were cut at every comma."""
+    spaced = [item for word in re.findall(r"[^\s;]+", text) if (item := word.strip(","))]
+    if len(spaced) > 1 or bands == 1:
+        if all(_DECIMAL_COMMA.fullmatch(item) for item in spaced):
+            return [item.replace(",", ".") for item in spaced]
+    elif len(items) == 2 * bands and all(item.isdecimal() for item in items) and len(set(items[1::2])) > 1:
+        whole, fraction = np.array(items[::2], float), np.array(items[1::2], float)
+        if (np.diff(whole) > 0).all() and not (np.diff(fraction) > 0).all():
+            return [f"{left}.{right}" for left, right in zip(items[::2], items[1::2], strict=True)]
+    return items
+
+
 def read_header(file: NamedFile) -> Header:
     with file.path.open("rb") as stream:
         content = stream.read(MAX_HEADER_BYTES + 1)
     is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     text = content.decode("utf-16" if is_utf16 else "utf-8-sig", errors="replace")
-    lines = [line.strip() for line in re.split(r"\r\n|\r|\n", text.replace("\0", "").strip("\x1a \t\r\n"))]
+    text = text.replace("\0", "").replace("\r", "\n").strip("\x1a \t\n")
+    lines = [line.strip() for line in text.split("\n")]
     first = next((line for line in lines if line and not line.startswith((";", "#"))), "")
     if not content:
         raise InputError("not_envi", f"{file.name} is empty. Copy it again.")
@@ -114,7 +119,7 @@ def read_header(file: NamedFile) -> Header:
 
 
 def _key(text: str) -> str:
-    return re.sub(r"[\s_]", "", text.lower())
+    return "".join(text.lower().replace("_", "").split())
 
 
 def _fields(name: str, lines: list[str]) -> dict[str, str]:

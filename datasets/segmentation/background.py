@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 from numpy.typing import NDArray
+from scipy.spatial.distance import cdist
 
 from datasets.segmentation.shapes import Mask, Plane, as_bytes, disc, eroded
 
@@ -77,7 +78,11 @@ def _powers(side: int, degree: int) -> NDArray[np.float32]:
 
 
 def _size(spectra: NDArray[np.float32]) -> NDArray[np.float32]:
-    return np.sqrt(np.mean(spectra**2, axis=-1))
+    return np.sqrt(_dots(spectra, spectra) / np.float32(spectra.shape[-1]))
+
+
+def _dots(one: NDArray[np.float32], other: NDArray[np.float32]) -> NDArray[np.float32]:
+    return np.einsum("...b,...b->...", one, other)
 
 
 def _reach(distances: NDArray[np.float32]) -> float:
@@ -98,7 +103,7 @@ def _seeds(spectra: NDArray[np.float32], rim: Mask, corners: Mask) -> Mask:
     # Corners vote as much as the whole rim: they alone show background when one fruit fills the frame.
     voters = np.concatenate([spectra[rim], np.repeat(spectra[corners], rim.sum() // corners.sum(), axis=0)])
     candidates = voters[:: max(1, len(voters) // _CANDIDATES)]
-    distances = np.sort(_size(candidates[:, None] - voters), axis=1)
+    distances = np.sort(cdist(candidates, voters), axis=1) / np.sqrt(spectra.shape[1])
     wide, narrow = (distances[:, int(share * len(voters))] for share in (0.4, 0.08))
     best = wide.argmin()
     typical, spread = candidates[best], wide[best]
@@ -136,9 +141,11 @@ def _fit(
         expected = terms @ weights
         distances = _size(spectra - expected)
         # A rough belt varies far more in brightness than in colour, so each has its own tolerance.
-        scale = (spectra * expected).sum(axis=1) / ((expected**2).sum(axis=1) + 1e-30)
+        scale = _dots(spectra, expected) / (_dots(expected, expected) + 1e-30)
         off_colour = _size(spectra - scale[:, None] * expected)
         fitting = eligible & (distances <= 3 * np.median(distances[plain]) + slack)
         fitting &= off_colour <= 3 * np.median(off_colour[plain]) + 0.5 * slack
-        plain = fitting if fitting.any() else plain
+        if not fitting.any() or (fitting == plain).all():
+            break
+        plain = fitting
     return weights, plain

@@ -84,6 +84,12 @@ def _on_a_tray(planes: NDArray[np.float32], mask: Mask, allowed: Mask, faintest:
     region = eroded(tray.on(mask.shape), max(2, round(0.03 * tray.radius)))
     if np.count_nonzero(region) < 0.5 * tray.area or tray.radius < 8:
         return None
+    # A fruit with a calyx or a rotten spot is also a disc that holds something. A plate is flat, and is
+    # either grey under coloured things, or wider than the view and well covered.
+    edge = region & ~eroded(region, 2)
+    fills_the_view = np.concatenate([region[0], region[-1], region[:, 0], region[:, -1]]).mean() > 0.2
+    if not (tray.is_rectangular or fills_the_view or _is_grey(np.median(planes[:, edge], axis=1), 0.15)):
+        return None
     seen = contrast(planes, region)
     inner = _standing_out(seen, allowed & region, faintest)
     bare = region & ~inner
@@ -92,15 +98,15 @@ def _on_a_tray(planes: NDArray[np.float32], mask: Mask, allowed: Mask, faintest:
         return None
     if tray.is_rectangular:
         return inner
-    # A fruit with a calyx or a rotten spot is also a disc that holds something. A plate is flat, and is
-    # either grey under coloured things, or wider than the view and well covered.
     low, middle, high = (quantile(planes.mean(axis=0)[bare], share) for share in (0.15, 0.5, 0.85))
     if high - low > 0.2 * middle or np.median(seen.tint[inner]) < 1.5 * _SURE_TINT:
         return None
-    if inner[region & ~eroded(region, 2)].mean() > 0.1 or any(
+    if inner[edge].mean() > 0.1 or any(
         blob.filled.solidity < 0.75 for blob in blobs(inner, int(inner.sum()) // 3)
     ):
         return None
-    is_grey = seen.spectrum.std() < 0.08 * seen.level
-    rim = np.concatenate([region[0], region[-1], region[:, 0], region[:, -1]])
-    return inner if is_grey or (share > 0.2 and rim.mean() > 0.2) else None
+    return inner if _is_grey(seen.spectrum, 0.08) or (share > 0.2 and fills_the_view) else None
+
+
+def _is_grey(spectrum: NDArray[np.float32], tolerance: float) -> bool:
+    return bool(spectrum.std() < tolerance * np.sqrt(np.mean(spectrum**2)))
