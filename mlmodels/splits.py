@@ -8,6 +8,7 @@ import numpy as np
 from datasets.problems import InputError
 from mlmodels.accepts import align_cases, common_ground
 from mlmodels.cases import Case, Side, Target
+from mlmodels.copies import copied_samples
 from mlmodels.kennard_stone import spanning
 from mlmodels.split_rule import MAX_FOLDS, STUDY_RULES, SplitRule, require_trainable
 
@@ -49,13 +50,9 @@ def assign_sides(
 
 def _holding_one_spectrum(samples: Samples, first: Mapping[str, Side]) -> list[list[str]]:
     """One measurement entered under two codes is one fruit. Those in `first` lead their groups."""
-    holders: dict[int, dict[str, None]] = defaultdict(dict)
-    for sample in sorted(samples, key=lambda sample: sample not in first):
-        for case in samples[sample]:
-            for seen in case.observations:
-                if seen.modality == "cube":  # two photos may share a mean colour by chance
-                    holders[hash(seen.spectrum.tobytes())][sample] = None
-    return [list(group) for group in holders.values() if 1 < len(group) <= _MOST_COPIES]
+    in_order = sorted(samples, key=lambda sample: sample not in first)
+    groups = copied_samples(case for sample in in_order for case in samples[sample])
+    return [group for group in groups if len(group) <= _MOST_COPIES]
 
 
 def _is_dictated(rule: SplitRule, *sides: Side) -> bool:

@@ -12,6 +12,7 @@ from mlmodels import bundle
 from mlmodels.accepts import Accepts
 from mlmodels.cases import Case, Progress, TrainingSet
 from mlmodels.chemometrics.rows import part
+from mlmodels.copies import copied_samples
 from mlmodels.inputs import Inputs
 from mlmodels.intervals import half_width, with_crossed_intervals
 from mlmodels.lesson import Lesson
@@ -85,16 +86,8 @@ def train(
 
 def _copies(training_set: TrainingSet) -> list[Check]:
     """A split keeps copies together, unless the user listed them apart or they got their sides earlier."""
-    first: dict[int, str] = {}
-    sides = training_set.sides
-    pairs = {
-        (original, case.sample)
-        for case in training_set.cases
-        for seen in case.observations
-        if seen.modality == "cube"
-        and sides[original := first.setdefault(hash(seen.spectrum.tobytes()), case.sample)]
-        != sides[case.sample]
-    }
+    sides, groups = training_set.sides, copied_samples(training_set.cases)
+    pairs = {(first, other) for first, *others in groups for other in others if sides[first] != sides[other]}
     detail = (
         f"{len({code for pair in pairs for code in pair}):,} fruit have the very same spectrum as a fruit on "
         f"another side of the split ({'; '.join(map(' and '.join, sorted(pairs)[:3]))}), so the figures may "

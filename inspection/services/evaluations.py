@@ -1,6 +1,6 @@
 """Scoring a finished model on other labelled fruit, and correcting it by some of them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -18,6 +18,7 @@ from inspection.services.lookalikes import require_no_lookalikes
 from inspection.services.training import add_version, require_finished, wait_for_scans
 from inspection.services.training_sets import freeze, naming_the_left_out, target_of
 from mlmodels.accepts import Accepts
+from mlmodels.copies import copies
 from mlmodels.split_rule import require_correctable
 
 MOST_LISTED = 1000
@@ -112,18 +113,14 @@ def _learned_samples(models: Sequence[Model], dataset: Dataset) -> set[int]:
     """Codes mean nothing across datasets, but an identical spectrum there is a copy of the same fruit."""
     learned = TrainingCase.objects.filter(training_set__in=[model.training_set_id for model in models])
     seen = Observation.objects.filter(pk__in=learned.exclude(side="test").values("observation"))
-    samples, marks = set(), set()
-    for sample, mark in _marks(seen):
-        samples.add(sample)
-        marks.add(mark)
-    return samples | {sample for sample, mark in _marks(dataset.observations.current()) if mark in marks}
-
-
-def _marks(observations: QuerySet[Observation]) -> Iterator[tuple[int, int]]:
-    """Two photos may share a mean colour by chance, so a photo is known by its file."""
-    rows = observations.values_list("sample", "spectrum", "scan__modality", "scan__fingerprint")
-    for sample, spectrum, modality, fingerprint in rows.iterator():
-        yield sample, hash(fingerprint if modality in ("rgb", "xray") else bytes(spectrum))
+    columns = "sample", "spectrum", "scan__modality", "scan__fingerprint"
+    groups = copies(
+        ((is_learned, sample), spectrum, modality, fingerprint)
+        for is_learned, observations in ((True, seen), (False, dataset.observations.current()))
+        for sample, spectrum, modality, fingerprint in observations.values_list(*columns).iterator()
+    )
+    copied = {sample for (is_learned, _), *others in groups if is_learned for _, sample in others}
+    return copied | set(seen.values_list("sample", flat=True))
 
 
 def _cases_of_samples(training_set: TrainingSet, codes: Sequence[str]) -> QuerySet[TrainingCase]:
