@@ -4,7 +4,6 @@ import re
 from typing import Literal, get_args
 
 from datasets.name_pattern import read_name
-from datasets.problems import InputError
 
 Modality = Literal["cube", "rgb", "xray"]
 MODALITIES: tuple[Modality, ...] = get_args(Modality)
@@ -21,12 +20,6 @@ _PLAINLY_PHOTO = re.compile(r"(?<![a-z])(?:rgb|x[ _-]?rays?|radiographs?)(?![a-z
 def modality_spelled(text: str) -> Modality | None:
     word = re.sub(r"[\s_.-]+|(?<=.)(?:images?|imgs?|图像)$", "", text.casefold())
     return next((one for one, spellings in _SPELLINGS.items() if re.fullmatch(spellings, word)), None)
-
-
-def read_modality(text: str) -> Modality:
-    if modality := modality_spelled(text):
-        return modality
-    raise InputError("bad_modality", f"{text[:40]!r} is no modality. Write cube, rgb or xray.")
 
 
 def modality_in_name(pattern: str | None, name: str) -> Modality | None:

@@ -22,8 +22,9 @@ from datasets.tables.cells import (
     number,
 )
 from datasets.tables.headings import code_rank, is_summary_row
-from datasets.tables.layout import Layout, find_layout
+from datasets.tables.layout import Layout
 from datasets.tables.options import MAX_ATTRIBUTES, MAX_ROWS, TableOptions
+from datasets.tables.orientation import find_layout
 from datasets.tables.sheets import UNSAVED_FORMULA, Sheet
 from datasets.tables.turned_labels import Known
 
