@@ -125,6 +125,7 @@ AXES_FAILURE_LIMIT = 8
 AXES_COOLOFF_TIME = timedelta(minutes=10)
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]  # one person's typos must not lock a shared lab PC
 AXES_RESET_ON_SUCCESS = True
+AXES_VERBOSE = False  # or at INFO every command starts with its banner
 AXES_LOCKOUT_TEMPLATE = "accounts/locked.html"
 KNOX_TOKEN_MODEL = "knox.AuthToken"
 REST_KNOX = {"AUTH_HEADER_PREFIX": "Bearer", "TOKEN_TTL": None, "TOKEN_PREFIX": "brx_"}
