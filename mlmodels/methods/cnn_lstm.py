@@ -9,9 +9,10 @@ from typing import Any
 
 import torch
 from pydantic import BaseModel, Field
-from torch import Tensor, nn
+from torch import Tensor
 from torch.utils.flop_counter import FlopCounterMode
 
+from mlmodels.networks.scorer import Scorer
 from mlmodels.registry.photos import CnnLstmOptions
 from mlmodels.split_rule import MAX_CLASSES
 from mlmodels.views.backbones import stock_network
@@ -30,18 +31,11 @@ class Config(BaseModel):
     options: CnnLstmOptions
 
 
-class CnnLstm(nn.Module):
-    centre: Tensor
-    spread: Tensor
-
+class CnnLstm(Scorer):
     def __init__(self, config: Config, encoder: Encoder) -> None:
-        super().__init__()
-        self.config, self.findings = config.model_dump(), dict[str, Any]()
-        self.class_count, self.sound, self.one_view = config.class_count, config.sound, config.one_view
-        self.encoder = encoder
+        super().__init__(config.class_count, config.sound)
+        self.config, self.one_view, self.encoder = config.model_dump(), config.one_view, encoder
         self.head = Head(encoder.streams, encoder.width, max(1, config.class_count), config.options)
-        self.register_buffer("centre", torch.zeros((), dtype=torch.float64))
-        self.register_buffer("spread", torch.ones((), dtype=torch.float64))
 
     def forward(self, squares: Squares) -> tuple[Tensor, Tensor]:
         """One fruit's number or probabilities, and its features."""
@@ -53,8 +47,7 @@ class CnnLstm(nn.Module):
         return self.output(self.scores(features, present))
 
     def output(self, scores: Tensor) -> Tensor:
-        scores = scores.double()
-        return scores.softmax(1) if self.class_count else self.centre + self.spread * scores[:, 0]
+        return super().output(scores.double())
 
     def scores(self, features: Tensor, present: Tensor) -> Tensor:
         """A model that learned single views judges each alone. A defect in any counts; all else averages."""

@@ -33,7 +33,7 @@ class Sstn(CropPredictor):
         [some] = network.embed(self.features.lay_out(channels, square._replace(inside=around))[None])
         embedded = some.new_zeros(network.grid, network.grid, some.shape[1])
         embedded[rows, columns] = some.unflatten(0, (len(around) // patch, -1))
-        return self._outputs(network.score(network.encode(embedded.flatten(0, 1)[None])))[0]
+        return self.output(network.score(network.encode(embedded.flatten(0, 1)[None])))[0]
 
 
 frame, build, fit = Sstn.frame, Sstn.build, Sstn.fit

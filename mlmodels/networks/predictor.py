@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 import torch
 from pydantic import BaseModel, Field
-from torch import Tensor, nn
+from torch import Tensor
 
 from datasets.limits import MAX_BANDS
 from mlmodels.device import best_device, device_of
@@ -20,6 +20,7 @@ from mlmodels.networks.features import PixelFeatures
 from mlmodels.networks.grad_cam import grad_cam
 from mlmodels.networks.mapped import MappedNetwork
 from mlmodels.networks.score_cam import ScoreCam, masked_scores
+from mlmodels.networks.scorer import Scorer
 from mlmodels.registry.cubes import CubeOptions
 from mlmodels.shelf import Shelf
 from mlmodels.split_rule import MAX_CLASSES
@@ -34,26 +35,21 @@ class _Config(BaseModel):
     options: dict[str, Any]
 
 
-class CropPredictor(nn.Module):
+class CropPredictor(Scorer):
     """One fruit's square to its number, or its probabilities."""
 
     OPTIONS: ClassVar[type[CubeOptions]]
     SCORE_CAM: ClassVar[type[ScoreCam]] = ScoreCam
     TURNS: ClassVar[bool] = True  # augmenting turns the fruit
     SOUND_FIRST: ClassVar[bool] = False  # it learns to find defects before it learns to tell them apart
-    centre: Tensor
-    spread: Tensor
 
     def __init__(self, config: _Config) -> None:
-        super().__init__()
-        self.config, self.class_count, self.sound = config.model_dump(), config.class_count, config.sound
+        super().__init__(config.class_count, config.sound)
+        self.config = config.model_dump()
         self.options = self.OPTIONS.model_validate(config.options)
-        self.findings: dict[str, Any] = {}
         snv = self.options.preprocessing == "snv"
         self.features = PixelFeatures(config.bands, self.options.components, snv=snv)
         self.network = self.new_network(self.features.channels, max(1, config.class_count))
-        self.register_buffer("centre", torch.zeros((), dtype=torch.float64))
-        self.register_buffer("spread", torch.ones((), dtype=torch.float64))
 
     def new_network(self, channels: int, outputs: int) -> MappedNetwork:
         raise NotImplementedError
@@ -77,9 +73,7 @@ class CropPredictor(nn.Module):
         with torch.random.fork_rng(devices=[]):
             torch.default_generator.manual_seed(options.seed)
             predictor = cls(config).to(best_device())
-        if not lesson.classes:
-            predictor.centre.fill_(float(targets.mean()))
-            predictor.spread.fill_(float(targets.std()) or 1)
+        predictor.standardise_for(targets)
         usual = squares if sound is None else squares[np.flatnonzero(targets == sound)]
         predictor.features.fit(squares, usual, lesson.accepts.grid, options.seed)
         curves = predictor._descend(lesson)
@@ -97,22 +91,22 @@ class CropPredictor(nn.Module):
 
     def answer(self, images: Tensor) -> Tensor:
         """Numbers (batch,) or probabilities (batch, class). The images are zero off the fruit."""
-        return self._outputs(self.network(images))
+        return self.output(self.network(images))
 
     def explain(self, square: Square, sound: int | None, kind: str) -> tuple[Tensor, Tensor]:
         """The output, and its map (side, side)."""
         scores, heat = self.heat(self.features(square), sound, kind)
-        return self._outputs(scores), heat
+        return self.output(scores), heat
 
     def heat(self, image: Tensor, sound: int | None, kind: str) -> tuple[Tensor, Tensor]:
         """The network's scores, and the map."""
         if kind == "score_cam":
             cam = self.SCORE_CAM(self.network, image)
-            return cam.scores, cam.heat(self._direction(cam.scores, sound), self.options.score_cam)
+            return cam.scores, cam.heat(self.direction(cam.scores, sound), self.options.score_cam)
         maps = self.network.maps(image[None]).requires_grad_()
         with torch.enable_grad():
             [scores] = self.network.from_maps(maps, image[None])
-            [heat] = grad_cam(maps, scores @ self._direction(scores, sound), (len(image), len(image)))
+            [heat] = grad_cam(maps, scores @ self.direction(scores, sound), (len(image), len(image)))
         return scores.detach(), heat
 
     def without(self, square: Square, removed: Tensor) -> Tensor:
@@ -120,7 +114,7 @@ class CropPredictor(nn.Module):
         image = self.features(square)
         outline = torch.arange(image.shape[2]) == (image.shape[2] - 1 if self.features.snv else -1)
         kept = ~removed[..., None] | outline
-        return self._outputs(masked_scores(self.network, image, kept.to(image.device)))
+        return self.output(masked_scores(self.network, image, kept.to(image.device)))
 
     def preprocessed(self, square: Square) -> Tensor:
         return self.features.correct(square)[0].mean(0)
@@ -131,7 +125,7 @@ class CropPredictor(nn.Module):
         with torch.enable_grad():
             channels = self.features.standardise(corrected.requires_grad_(), aside)
             [scores] = self.network(self.features.lay_out(channels, square)[None])
-            [gradient] = torch.autograd.grad(scores @ self._direction(scores, sound), corrected)
+            [gradient] = torch.autograd.grad(scores @ self.direction(scores, sound), corrected)
         return corrected.detach(), gradient
 
     def _descend(self, lesson: Lesson) -> dict[str, list[float]]:
@@ -159,12 +153,7 @@ class CropPredictor(nn.Module):
         images = Shelf()
         for square in inputs.items:
             images.append(self.features(square).cpu().numpy())
-        targets = torch.from_numpy(inputs.targets(classes)).to(device_of(self))
-        if classes:
-            wanted = torch.eye(len(classes), device=targets.device)[targets]
-        else:
-            wanted = ((targets - self.centre) / self.spread).float()[:, None]
-        return Views(inputs, images, wanted, self.sound)
+        return Views(inputs, images, self.wanted(inputs.targets(classes)), self.sound)
 
     def _neutral(self) -> Tensor:
         """The right answer for an image with no evidence in it."""
@@ -172,15 +161,3 @@ class CropPredictor(nn.Module):
             return torch.zeros(1, device=device_of(self))
         each = torch.eye(self.class_count, device=device_of(self))
         return each.mean(0) if self.sound is None else each[self.sound]
-
-    def _outputs(self, scores: Tensor) -> Tensor:
-        return scores.double().softmax(-1) if self.class_count else self.centre + self.spread * scores[..., 0]
-
-    def _direction(self, scores: Tensor, sound: int | None) -> Tensor:
-        """What a map explains: the likeliest defect against sound, or else the answer against the others."""
-        if not self.class_count:
-            return torch.ones_like(scores)
-        each = torch.eye(len(scores), device=scores.device)
-        if sound is None:
-            return each[scores.argmax()] - 1 / len(scores)
-        return each[scores.masked_fill(each[sound].bool(), -torch.inf).argmax()] - each[sound]

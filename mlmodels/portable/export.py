@@ -1,20 +1,18 @@
 """Traces a model into ONNX, and checks the file's answers against the model's own."""
 
 import copy
-import io
-import warnings
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import onnx
-import onnxruntime
 import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from mlmodels.manifest import Correction, Manifest
 from mlmodels.portable.graph import Graph, Port, Trial
+from mlmodels.portable.runtime import session_of, traced
 
 ONNX, OPSET = "model.onnx", 17
 TOLERANCE = 0.001  # of a probability, or of the target's standard deviation
@@ -49,31 +47,24 @@ def outputs_of(graph: Graph, manifest: Manifest) -> Sequence[Port]:
 def exported(graph: Graph, manifest: Manifest, example: Trial) -> bytes:
     """`example` is made up, so that the file depends on the weights alone."""
     ports = [*graph.inputs, *outputs_of(graph, manifest)]
-    module, written = _Corrected(copy.deepcopy(graph.module).cpu(), manifest.correction).eval(), io.BytesIO()
-    # Tracing takes hundredths of a second, where the exporter built on torch.export takes several seconds.
-    # Its warnings about what a trace might miss are answered by `check`.
-    with warnings.catch_warnings(action="ignore"), torch.no_grad():
-        torch.onnx.export(
-            module,
-            tuple(map(torch.from_numpy, _floats(example.inputs))),
-            written,  # type: ignore[arg-type]
-            dynamo=False,
-            opset_version=OPSET,
-            input_names=[port.name for port in graph.inputs],
-            output_names=[port.name for port in ports[len(graph.inputs) :]],
-            dynamic_axes={
-                port.name: {index: axis for index, axis in enumerate(port.axes) if isinstance(axis, str)}
-                for port in ports
-            },
-        )
-    return _with_stated_sizes(written.getvalue(), ports[len(graph.inputs) :])
+    # What a trace might miss is caught by `check`.
+    content = traced(
+        _Corrected(copy.deepcopy(graph.module).cpu(), manifest.correction).eval(),
+        list(map(torch.from_numpy, _floats(example.inputs))),
+        opset_version=OPSET,
+        input_names=[port.name for port in graph.inputs],
+        output_names=[port.name for port in ports[len(graph.inputs) :]],
+        dynamic_axes={
+            port.name: {index: axis for index, axis in enumerate(port.axes) if isinstance(axis, str)}
+            for port in ports
+        },
+    )
+    return _with_stated_sizes(content, ports[len(graph.inputs) :])
 
 
 def check(content: bytes, graph: Graph, trial: Trial, spread: float) -> None:
     """One row, two rows and all at once, since a trace can mistake its own batch size for a constant."""
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads, options.log_severity_level = torch.get_num_threads(), 3
-    session = onnxruntime.InferenceSession(content, options, providers=["CPUExecutionProvider"])
+    session = session_of(content, torch.get_num_threads())
     arrays = dict(zip((port.name for port in graph.inputs), _floats(trial.inputs), strict=True))
     for rows in (np.s_[-1:], np.s_[:2], np.s_[:]):
         found = session.run(None, {name: array[rows] for name, array in arrays.items()})[0]

@@ -42,9 +42,7 @@ def fit(lesson: Lesson) -> CnnLstm:
     with torch.random.fork_rng(devices=[]):
         torch.default_generator.manual_seed(options.seed)
         network = CnnLstm(config, encoder).to(best_device())
-    if not lesson.classes:
-        network.centre.fill_(float(lesson.targets.mean()))
-        network.spread.fill_(float(lesson.targets.std()) or 1)
+    network.standardise_for(lesson.targets)
     # The study trains everything at once. Otherwise the head comes first, so that it does not wreck the CNN.
     at_once = options.fine_tune and (options.preset == "paper" or options.weights == "random")
     curves = {} if at_once else _fit_head(network, lesson)
@@ -120,11 +118,7 @@ def _examples(network: CnnLstm, lesson: Lesson, features: Features) -> tuple[Exa
 
     def examples(inputs: Inputs) -> Examples:
         sightings, firsts = sightings_in(inputs), [rows[0] for rows in inputs.rows_by_case]
-        targets = torch.from_numpy(inputs.targets(lesson.classes)[firsts]).to(network.centre.device)
-        if lesson.classes:
-            wanted = torch.eye(len(lesson.classes), device=targets.device)[targets]
-        else:
-            wanted = ((targets - network.centre) / network.spread).float()[:, None]
+        wanted = network.wanted(inputs.targets(lesson.classes)[firsts])
 
         def score(rows: list[int], random: np.random.Generator | None) -> tuple[Tensor, Tensor]:
             found = padded([features(sightings[row], random) for row in rows]).to(wanted)
