@@ -24,6 +24,11 @@ class Box:
     def columns(self) -> slice:
         return slice(self.left, self.left + self.width)
 
+    def within(self, whole: "Box") -> tuple[slice, slice]:
+        """Its rows and columns in an array the size of `whole`."""
+        inner = Box(self.top - whole.top, self.left - whole.left, self.height, self.width)
+        return inner.rows, inner.columns
+
 
 @dataclass(frozen=True, eq=False)
 class Fruit:
@@ -51,17 +56,21 @@ class Crop:
         return np.einsum("hw,hwb->b", weights, self.values)
 
 
+def intersection(a: Box, b: Box) -> Box | None:
+    top, left = max(a.top, b.top), max(a.left, b.left)
+    bottom, right = min(a.rows.stop, b.rows.stop), min(a.columns.stop, b.columns.stop)
+    return Box(top, left, bottom - top, right - left) if bottom > top and right > left else None
+
+
+def shared_pixels(a: Box, mask_a: NDArray[np.bool_], b: Box, mask_b: NDArray[np.bool_]) -> int:
+    both = intersection(a, b)
+    return int(np.count_nonzero(mask_a[both.within(a)] & mask_b[both.within(b)])) if both else 0
+
+
 def overlap(a: Fruit, b: Fruit) -> float:
     """Intersection over union of two masks in the same scan."""
-    top, left = max(a.box.top, b.box.top), max(a.box.left, b.box.left)
-    bottom, right = min(a.box.rows.stop, b.box.rows.stop), min(a.box.columns.stop, b.box.columns.stop)
-    if bottom <= top or right <= left:
+    if not (shared := shared_pixels(a.box, a.mask, b.box, b.mask)):
         return 0.0
-    first, second = (
-        one.mask[top - one.box.top : bottom - one.box.top, left - one.box.left : right - one.box.left]
-        for one in (a, b)
-    )
-    shared = np.count_nonzero(first & second)
     return float(shared / max(1, int(np.count_nonzero(a.mask) + np.count_nonzero(b.mask) - shared)))
 
 

@@ -9,7 +9,7 @@ from datasets.cube import ALL
 
 _RED_GREEN_BLUE_NM = (640, 550, 465)
 _NEAR_ENOUGH_NM = 45
-_GAMMA = 1 / 1.8
+GAMMA = 1 / 1.8
 
 
 def colour_bands(bands: int, wavelengths: NDArray[np.float64] | None) -> NDArray[np.intp]:
@@ -25,17 +25,21 @@ def colour_bands(bands: int, wavelengths: NDArray[np.float64] | None) -> NDArray
     return np.round(np.array(shares) * (bands - 1)).astype(np.intp)
 
 
+def colour_range(pixels: NDArray[np.float32]) -> tuple[float, float]:
+    """One scale for all three bands keeps the colours; a little headroom keeps glare from setting it."""
+    return min(0.0, float(np.quantile(pixels, 0.01))), 1.08 * float(np.quantile(pixels.max(axis=-1), 0.99))
+
+
 def render_preview(correction: Correction, longest: int) -> NDArray[np.uint8]:
     cube = correction.cube
     shrink = max(1.0, max(cube.height, cube.width) / longest)
     every = slice(None, None, int(shrink)) if shrink >= 2 else ALL
     values = correction.read(every, every, colour_bands(cube.bands, cube.wavelengths_nm))
     some = values[:: max(1, len(values) // 128), :: max(1, values.shape[1] // 128)]
-    # One scale for all three keeps the colours; a little headroom keeps glare from setting it.
-    low, high = min(0.0, float(np.quantile(some, 0.01))), 1.08 * float(np.quantile(some.max(axis=2), 0.99))
+    low, high = colour_range(some)
     values -= low  # in place, since a large scan's three bands are large too
     values /= max(high - low, 1e-12)
-    np.power(values.clip(0, 1, out=values), _GAMMA, out=values)
+    np.power(values.clip(0, 1, out=values), GAMMA, out=values)
     values *= 255
     image = Image.fromarray(values.round(out=values).astype(np.uint8, order="C"))
     size = (max(1, round(cube.width / shrink)), max(1, round(cube.height / shrink)))

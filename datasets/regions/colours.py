@@ -7,8 +7,17 @@ from PIL import ImageColor
 
 Colour = tuple[int, int, int]
 
-_HUES = ((15, "red"), (45, "orange"), (70, "yellow"), (165, "green"), (195, "cyan"), (260, "blue"))
-_LATER_HUES = ((290, "purple"), (340, "magenta"), (360, "red"))
+_HUES = (
+    (15, "red"),
+    (45, "orange"),
+    (70, "yellow"),
+    (165, "green"),
+    (195, "cyan"),
+    (260, "blue"),
+    (290, "purple"),
+    (340, "magenta"),
+    (360, "red"),
+)
 _SYNONYMS = {"lime": "green", "gray": "grey", "aqua": "cyan", "fuchsia": "magenta", "violet": "purple"}
 _TRIPLE = re.compile(
     r"(?:rgba?)?[(\[{]?\s*(\d{1,3})[\s,;]+(\d{1,3})[\s,;]+(\d{1,3})(?:[\s,;]+[\d.]+)?\s*[)\]}]?"
@@ -41,7 +50,7 @@ def colour_name(colour: Colour) -> str:
         return "black"
     if saturation < 0.2:
         return "white" if brightness > 0.88 else "grey"
-    name = next(name for below, name in _HUES + _LATER_HUES if hue * 360 <= below)
+    name = next(name for below, name in _HUES if hue * 360 <= below)
     return "purple" if name == "magenta" and brightness < 0.75 else name
 
 

@@ -10,11 +10,10 @@ from numpy.typing import NDArray
 
 from datasets.calibration.usable import saturation_level
 from datasets.captures import Capture
-from datasets.fruit import Box, Fruit
+from datasets.fruit import Box, Fruit, intersection
 from datasets.limits import MIB
-from datasets.preview import colour_bands
+from datasets.preview import GAMMA, colour_bands, colour_range
 from datasets.problems import InputError
-from datasets.regions.area import intersection
 from datasets.scan_settings import ScanSettings
 from datasets.scans import PhotoScan, open_scan
 from datasets.viewing.components import Components, fit_components
@@ -23,7 +22,6 @@ from datasets.viewing.tile import Tile, png_of
 
 _BLOCK_VALUES = 2**20
 _MAPPED_BYTES = 16 * MIB
-_GAMMA = 1 / 1.8
 _STRETCH = (0.005, 0.995)  # the quantiles shown as black and white
 _COMPONENT_STRETCH = (0.002, 0.999)
 _OFF_FRUIT = 20
@@ -51,15 +49,14 @@ class ScanView:
         return [float(f"{value:.5g}") for value in mean]
 
     def natural(self, tile: Tile) -> bytes:
-        """True colour where the wavelengths allow. One scale for all three bands keeps the hues."""
+        """True colour where the wavelengths allow."""
         scan, bands = self.scan, colour_bands(self.scan.bands, self.scan.wavelengths_nm)
         if isinstance(scan, PhotoScan) and scan.photo.header.dtype == np.uint8:
             return png_of(_shades(self._bands(tile, bands), 0, 1))
         some = self._frame.spectra[:, bands]
         if isinstance(scan, PhotoScan):
             return png_of(_shades(self._bands(tile, bands), *np.quantile(some, _STRETCH)))
-        low, high = min(0.0, np.quantile(some, 0.01)), 1.08 * np.quantile(some.max(axis=1), 0.99)
-        return png_of(_shades(self._bands(tile, bands), low, high, _GAMMA))
+        return png_of(_shades(self._bands(tile, bands), *colour_range(some), GAMMA))
 
     def bands(self, tile: Tile, bands: Sequence[int], on_fruit: bool) -> bytes:
         """One band as grey, or three as red, green and blue, each stretched over the fruit or the frame."""

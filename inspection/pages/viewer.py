@@ -9,9 +9,9 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.urls import reverse
 from django.views.decorators.http import require_GET
 
+from datasets.fruit import intersection
 from datasets.limits import MAX_SIDE
 from datasets.problems import InputError
-from datasets.regions.area import intersection
 from datasets.viewing.components import COMPONENTS
 from datasets.viewing.tile import TILE_SIDE, Tile
 from inspection import store

@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 from django.db.models import Min, QuerySet, Sum
 
-from datasets.fruit import Box
-from datasets.regions.area import intersection
+from datasets.fruit import Box, intersection
 from datasets.viewing.tile import Tile, png_of
 from inspection.models import Attribute, Region, Scan
 from inspection.services.regions import known_classes, last_edit

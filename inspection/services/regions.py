@@ -7,9 +7,9 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from numpy.typing import NDArray
 
-from datasets.fruit import Box
+from datasets.fruit import Box, intersection
 from datasets.problems import InputError
-from datasets.regions.area import Area, intersection
+from datasets.regions.area import Area
 from datasets.tables import cells
 from datasets.tables.headings import Heading
 from inspection.errors import Conflict

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from mlmodels.registry.entry import Method, Options
+from mlmodels.registry.entry import Method, RangeOptions
 
 _STUDY = {
     "low_nm": 1000,
@@ -27,9 +27,7 @@ Enlarge = Annotated[bool, Field(description="Scale a small fruit up to fill the 
 Rate = Annotated[float, Field(gt=0, le=0.1, description="The optimiser's highest learning rate.")]
 
 
-class CubeOptions(Options):
-    low_nm: float | None = Field(None, ge=0, le=30000, description="Ignore bands below this wavelength.")
-    high_nm: float | None = Field(None, ge=0, le=30000, description="Ignore bands above this wavelength.")
+class CubeOptions(RangeOptions):
     preprocessing: Literal["snv", "derivative"] = Field(
         "snv",
         description="For each pixel: SNV with its brightness kept aside, or a normalised first derivative.",
@@ -49,12 +47,6 @@ class CubeOptions(Options):
     score_cam: Literal["centred", "paper"] = Field(
         "centred", description="Weigh each mask against the average mask, or against an empty input."
     )
-
-    @model_validator(mode="after")
-    def _range_rises(self) -> Self:
-        if self.low_nm is not None and self.high_nm is not None and self.low_nm >= self.high_nm:
-            raise ValueError("low_nm must be below high_nm")
-        return self
 
 
 class EvidenceOptions(CubeOptions):

@@ -4,7 +4,7 @@ import importlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from types import ModuleType
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
@@ -47,6 +47,17 @@ class Options(BaseModel):
         if isinstance(given, Mapping) and given.get("preset") == "paper":
             return {**cls.PAPER, **given}
         return given
+
+
+class RangeOptions(Options):
+    low_nm: float | None = Field(None, ge=0, le=1e6, description="Ignore bands below this wavelength.")
+    high_nm: float | None = Field(None, ge=0, le=1e6, description="Ignore bands above this wavelength.")
+
+    @model_validator(mode="after")
+    def _range_rises(self) -> Self:
+        if self.low_nm is not None and self.high_nm is not None and self.low_nm >= self.high_nm:
+            raise ValueError("low_nm must be below high_nm")
+        return self
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -4,15 +4,13 @@ from typing import Literal, Self, get_args
 
 from pydantic import Field, model_validator
 
-from mlmodels.registry.entry import Method, Options
+from mlmodels.registry.entry import Method, Options, RangeOptions
 from mlmodels.registry.spectra import BandSelection
 
 Learner = Literal["random_forest", "svm", "sam"]
 
 
-class RegionOptions(Options):
-    low_nm: float | None = Field(None, ge=0, le=30000, description="Ignore bands below this wavelength.")
-    high_nm: float | None = Field(None, ge=0, le=30000, description="Ignore bands above this wavelength.")
+class RegionOptions(RangeOptions):
     scatter: Literal["auto", "none", "snv"] = Field(
         "auto",
         description="SNV removes shading and glare. `auto` uses it unless the classes need their brightness.",
@@ -25,12 +23,6 @@ class RegionOptions(Options):
         lt=1,
         description="A fruit is damaged above this share of its area. Blank learns it on validation.",
     )
-
-    @model_validator(mode="after")
-    def _range_is_in_order(self) -> Self:
-        if self.low_nm is not None and self.high_nm is not None and self.low_nm >= self.high_nm:
-            raise ValueError("low_nm must be below high_nm")
-        return self
 
 
 class StackingOptions(RegionOptions):

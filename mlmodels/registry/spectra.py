@@ -5,7 +5,7 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from mlmodels.cases import TargetKind
-from mlmodels.registry.entry import Method, Options
+from mlmodels.registry.entry import Method, Options, RangeOptions
 
 ScatterChoice = Literal["auto", "none", "snv", "msc", "vector"]
 FilterChoice = Literal["auto", "none", "smooth", "first_derivative", "second_derivative"]
@@ -22,13 +22,9 @@ _AS_MEASURED = {"scatter": "none", "filter": "none", "projection": "none"}
 _PLAIN_TRAINING = {"early_stopping": False, "weight_decay": 0, "mixup": False}
 
 
-class BandOptions(Options):
+class BandOptions(RangeOptions):
     """Which bands a method reads."""
 
-    low_nm: float | None = Field(None, ge=0, le=1e6, description="Leave out the bands below this wavelength.")
-    high_nm: float | None = Field(
-        None, ge=0, le=1e6, description="Leave out the bands above this wavelength."
-    )
     absorbance: bool = Field(False, description="Turn reflectance into log10(1 / R) first.")
     band_selection: BandSelection = Field("none", description=_SELECTION)
     max_bands: int | None = Field(
@@ -38,12 +34,6 @@ class BandOptions(Options):
         description="Select at most this many bands, by SPA unless another way is chosen.",
     )
     cars_runs: int = Field(50, ge=5, le=500, description="Monte Carlo runs of CARS.")
-
-    @model_validator(mode="after")
-    def _range_is_in_order(self) -> Self:
-        if self.low_nm is not None and self.high_nm is not None and self.low_nm >= self.high_nm:
-            raise ValueError("low_nm must be below high_nm")
-        return self
 
     @property
     def selection(self) -> BandSelection:
