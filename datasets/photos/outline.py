@@ -1,6 +1,8 @@
 """The one fruit in a photo: its outline where that is beyond doubt, and else the whole frame."""
 
+import math
 from collections.abc import Iterator
+from functools import cached_property, partial
 from typing import Any
 
 import cv2
@@ -18,6 +20,7 @@ _LEAST_SOLIDITY = 0.85
 _MOST_ELSEWHERE = 0.25  # of the fruit's area, in any other thing that stands out as much
 _MOST_CUT_OFF = 0.35  # of the outline, along the frame's edge
 _ACROSS = 3  # pixels to either side of the outline
+_SIDES = np.array([-1, 1, 3])[:, None, None]  # within, beyond and further out, in those steps
 _LEAST_STEP = 4.0  # in CIELAB, across the outline's faintest stretches
 _STEEPER = 2.0  # times the change just beyond it
 _DULL = 14.0  # CIELAB chroma
@@ -36,11 +39,13 @@ def lone_fruit(scan: Scan) -> Fruit:
         return whole_frame(scan)
     lab = _lab(cv2.GaussianBlur(shown, (3, 3), 0))
     hulls = [hull for mask in _candidates(shown, lab) if (hull := _dominant_shape(mask)) is not None]
-    judged = [(step, hull) for hull in hulls if (step := _edge_step(hull, lab)) >= _LEAST_STEP]
-    if not judged:
+    edges = [edge for hull in hulls if (edge := _Edge(hull, lab)).step >= _LEAST_STEP]
+    # Judging the backdrop costs the most, so it is done only for the edges that could win.
+    by_step = sorted(edges, key=lambda edge: -edge.step)
+    if (sharpest := next((edge.step for edge in by_step if edge.has_backdrop), None)) is None:
         return whole_frame(scan)
-    sharpest = max(step for step, _ in judged)
-    hull = max((hull for step, hull in judged if step >= _NEARLY_AS_SHARP * sharpest), key=cv2.contourArea)
+    by_area = sorted(edges, key=lambda edge: -cv2.contourArea(edge.hull))
+    hull = next(one.hull for one in by_area if one.step >= _NEARLY_AS_SHARP * sharpest and one.has_backdrop)
     scale = np.array([scan.width / shown.shape[1], scan.height / shown.shape[0]])
     corners = (hull + 0.5) * scale - 0.5
     mask = np.zeros((scan.height, scan.width), np.uint8)
@@ -49,16 +54,28 @@ def lone_fruit(scan: Scan) -> Fruit:
 
 
 def _lab(rgb: NDArray[Any]) -> NDArray[np.float32]:
-    lab = cv2.cvtColor(rgb, cv2.COLOR_RGB2Lab).astype(np.float32)
-    return (lab - np.array([0, 128, 128], np.float32)) * np.array([100 / 255, 1, 1], np.float32)
+    """Channel, row, column."""
+    lab = np.ascontiguousarray(cv2.cvtColor(rgb, cv2.COLOR_RGB2Lab).transpose(2, 0, 1), np.float32)
+    lab[0] *= np.float32(100 / 255)
+    lab[1:] -= 128
+    return lab
+
+
+def _quantile(values: NDArray[np.float32], share: float) -> Any:
+    """Along the last axis. On so few values, numpy's own takes several times as long."""
+    ordered, place = np.sort(values), share * (values.shape[-1] - 1)
+    return ordered[..., math.floor(place)] * (1 - place % 1) + ordered[..., math.ceil(place)] * (place % 1)
+
+
+_median = partial(_quantile, share=0.5)
 
 
 def _candidates(shown: NDArray[np.uint8], lab: NDArray[np.float32]) -> Iterator[Mask]:
-    rim = np.concatenate([lab[0], lab[-1], lab[:, 0], lab[:, -1]])
-    change = lab - np.median(rim, axis=0)
-    tint = np.hypot(change[..., 1], change[..., 2])
+    rim = np.concatenate([lab[:, 0], lab[:, -1], lab[..., 0], lab[..., -1]], axis=1)
+    change = lab - _median(rim)[:, None, None]
+    tint = np.hypot(change[1], change[2])
     shares = (1, 0.5) if tint.max() > _LEAST_STEP else (1, 0.5, 0.2)  # a radiograph fades towards its rim
-    for plane in (tint, np.hypot(tint, change[..., 0])):
+    for plane in (tint, np.hypot(tint, change[0])):
         if plane.max() > _LEAST_STEP:
             shades = (plane * (255 / plane.max())).astype(np.uint8)
             level, _ = cv2.threshold(shades, 0, 1, cv2.THRESH_OTSU)
@@ -78,43 +95,42 @@ def _dominant_shape(mask: Mask) -> NDArray[Any] | None:
     return hull[:, 0] if largest >= _LEAST_SOLIDITY * cv2.contourArea(hull) else None
 
 
-def _edge_step(hull: NDArray[Any], lab: NDArray[np.float32]) -> float:
-    """How sharply colour changes across most of the outline. It is 0 where what lies around is no backdrop,
-    but may be more fruit, around a rotten spot."""
-    height, width = lab.shape[:2]
-    inside = np.zeros((height, width), np.uint8)
-    cv2.fillPoly(inside, [hull], 1)
-    points = cv2.findContours(inside, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0][0][:, 0]
-    free = ((points > 0) & (points < (width - 1, height - 1))).all(axis=1)
-    if free.mean() < 1 - _MOST_CUT_OFF:
-        return 0.0
-    outwards = points[free] - points.mean(axis=0)
-    outwards *= _ACROSS / np.linalg.norm(outwards, axis=1, keepdims=True).clip(1)
-    within, beyond, further = (
-        lab[
-            tuple(
-                (points[free] + side * outwards).round().clip(0, (width - 1, height - 1)).astype(int).T[::-1]
+class _Edge:
+    """The colours (channel, point) to either side of a hull's outline."""
+
+    def __init__(self, hull: NDArray[Any], lab: NDArray[np.float32]) -> None:
+        self.hull, self._lab = hull, lab
+        self.step = 0.0  # how sharply colour changes across most of the outline
+        self._inside = np.zeros(lab.shape[1:], np.uint8)
+        cv2.fillPoly(self._inside, [hull], 1)
+        points = cv2.findContours(self._inside, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0][0][:, 0]
+        last = np.array(lab.shape[:0:-1]) - 1
+        free = points[((points > 0) & (points < last)).all(axis=1)]
+        self._is_whole = len(free) == len(points)
+        if len(free) / len(points) < 1 - _MOST_CUT_OFF:
+            return
+        outwards = free - points.mean(axis=0)
+        outwards *= _ACROSS / np.linalg.norm(outwards, axis=1, keepdims=True).clip(1)
+        places = (free + _SIDES * outwards).round().clip(0, last).astype(int)
+        self._within, self._beyond, further = lab[:, places[..., 1], places[..., 0]].swapaxes(0, 1)
+        step = float(_quantile(np.linalg.norm(self._beyond - self._within, axis=0), 0.15))
+        if step >= _STEEPER * _median(np.linalg.norm(self._beyond - further, axis=0)):
+            self.step = step
+
+    @cached_property
+    def has_backdrop(self) -> bool:
+        """What lies around may instead be more fruit, around a rotten spot."""
+        colours, inside = self._lab[:, ::3, ::3].reshape(3, -1), self._inside[::3, ::3].ravel() == 1
+        around, own = colours.compress(~inside, axis=1), colours.compress(inside, axis=1)
+        if not around.size or not own.size:
+            return False
+        usual, is_dull = _median(around), _median(np.hypot(*self._beyond[1:])) < _DULL
+        if _median(np.hypot(*own[1:])) > 2 * _DULL:
+            return bool(
+                is_dull or _quantile(np.linalg.norm(around[1:] - usual[1:, None], axis=0), 0.9) < _PLAIN
             )
-        ]
-        for side in (-1, 1, 3)
-    )
-    around, own = lab[::3, ::3][inside[::3, ::3] == 0], lab[::3, ::3][inside[::3, ::3] == 1]
-    if not len(around) or not len(own):
-        return 0.0
-    is_dull = np.median(np.hypot(*beyond[:, 1:].T)) < _DULL
-    is_plain = (
-        np.quantile(np.linalg.norm(around[:, 1:] - np.median(around[:, 1:], axis=0), axis=1), 0.9) < _PLAIN
-    )
-    is_plain_shade = np.median(np.abs(around[:, 0] - np.median(around[:, 0]))) < _PLAIN / 2
-    is_colourful = np.median(np.hypot(*own[:, 1:].T)) > 2 * _DULL
-    if not is_dull and not (is_plain and is_colourful):
-        return 0.0
-    steps, slopes = (np.linalg.norm(beyond - other, axis=1) for other in (within, further))
-    step = float(np.quantile(steps, 0.15))
-    # A highlight fades away into a halo, and a bone or a fold is seldom seen whole.
-    halo = np.median(beyond[:, 0]) - np.median(around[:, 0])
-    if not is_colourful and halo > max(_PLAIN, 0.2 * np.median(within[:, 0] - beyond[:, 0])):
-        return 0.0
-    if step < _STEEPER * np.median(slopes) or (not is_colourful and not is_plain_shade and not free.all()):
-        return 0.0
-    return step
+        # A highlight fades away into a halo, and a bone or a fold is seldom seen whole.
+        halo = _median(self._beyond[0]) - usual[0]
+        if not is_dull or halo > max(_PLAIN, 0.2 * _median(self._within[0] - self._beyond[0])):
+            return False
+        return bool(self._is_whole or _median(np.abs(around[0] - usual[0])) < _PLAIN / 2)
