@@ -1,6 +1,6 @@
 """The study's four CNNs, each cut into stages that end at strides 4, 8, 16 and 32."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -114,3 +114,15 @@ class Backbone(nn.Module):
         # The adaptive kind also finds each peak's place, which keeps ONNX Runtime off its fast path.
         peaks = [functional.max_pool2d(one, [int(size) for size in one.shape[2:]]) for one in maps]
         return torch.cat([*means, *peaks], 1).flatten(1)
+
+    def channel_slopes(self, maps: Sequence[Tensor], slope: Tensor) -> Sequence[Tensor]:
+        """For each of the last `maps`, a score's slope summed over its places, from that at the features.
+
+        A map is credited only with what is pooled from it, and not again through later stages.
+        """
+        if self.classifier:
+            last = maps[0].detach().requires_grad_()
+            return [torch.autograd.grad(self.classifier(last), last, slope)[0].sum((2, 3))]
+        means, peaks = slope.chunk(2, 1)  # a channel that rises everywhere raises both alike
+        widths = [one.shape[1] for one in maps]
+        return (means + peaks)[:, -sum(widths) :].split(widths, 1)

@@ -19,6 +19,19 @@ from mlmodels.views.framing import Square
 from mlmodels.views.lineup import Squares
 
 _sessions: WeakKeyDictionary[Backbone, Any] = WeakKeyDictionary()
+_MAPPED_STAGES = 2  # the last ones; an earlier one mostly marks outlines
+
+
+class _WithMaps(nn.Module):
+    """A CNN's features, and then the maps that Grad-CAM reads."""
+
+    def __init__(self, cnn: Backbone) -> None:
+        super().__init__()
+        self.cnn, self.training = cnn, cnn.training
+
+    def forward(self, pictures: Tensor) -> tuple[Tensor, ...]:
+        maps = self.cnn.maps(pictures)
+        return self.cnn.pooled(maps), *maps[-_MAPPED_STAGES:]
 
 
 class Encoder(nn.Module):
@@ -60,24 +73,45 @@ class Encoder(nn.Module):
     def batch(self, views: dict[int, Tensor]) -> Tensor:
         return torch.stack(list(views.values())).to(device_of(self), memory_format=torch.channels_last)
 
-    @torch.no_grad()
     def quickly(self, squares: Squares) -> Tensor:
-        """The same, by ONNX Runtime with one picture to a core. The weights must never change afterwards."""
-        if device_of(self).type != "cpu":
-            return self(squares)
-        features = torch.zeros(len(squares), self.streams, self.width)
+        """The same, where no gradient is needed. The weights must never change afterwards."""
+        return self.with_maps(squares, maps=False)[0]
+
+    @torch.no_grad()
+    def with_maps(self, squares: Squares, *, maps: bool = True) -> tuple[Tensor, list[list[Tensor]]]:
+        """The features, and each stream's last maps (picture, channel, row, column)."""
+        features = torch.zeros(len(squares), self.streams, self.width, device=device_of(self))
+        streams, kept = self.by_stream(squares), []
+        if features.is_cpu:
+            outputs = self._by_onnx_runtime(streams, None if maps else ["features"])
+        else:
+            outputs = [
+                _WithMaps(self.cnn(stream))(self.batch(views)) if views else []
+                for stream, views in enumerate(streams)
+            ]
+        for stream, (views, found) in enumerate(zip(streams, outputs, strict=True)):
+            if views:
+                features[list(views), stream] = found[0]
+            kept.append(list(found[1:]))
+        return features, kept
+
+    def _by_onnx_runtime(self, streams: list[dict[int, Tensor]], wanted: list[str] | None) -> list[Any]:
+        """Each stream's outputs, with one picture to a core."""
         sessions = [self._session(self.cnn(stream)) for stream in range(self.streams)]
-        streams = self.by_stream(squares)
         places = [(view, stream) for stream, views in enumerate(streams) for view in views]
+        found = {}
 
         def run(share: Sequence[tuple[int, int]]) -> None:
             for view, stream in share:
-                found = sessions[stream].run(None, {"picture": streams[stream][view].numpy()[None]})
-                features.numpy()[view, stream] = found[0][0]
+                picture = streams[stream][view].numpy()[None]
+                found[view, stream] = sessions[stream].run(wanted, {"picture": picture})
 
         threads = min(torch.get_num_threads(), len(places))
         one_to_a_core(run, [places[first::threads] for first in range(threads)])
-        return features
+        by_output = (
+            zip(*(found[view, stream] for view in views), strict=True) for stream, views in enumerate(streams)
+        )
+        return [[torch.from_numpy(np.concatenate(parts)) for parts in own] for own in by_output]
 
     def _session(self, cnn: Backbone) -> Any:
         """Traced from the weights at hand. A bundle's own ONNX file is never run."""
@@ -86,7 +120,14 @@ class Encoder(nn.Module):
         if cnn not in _sessions:
             written, blank = io.BytesIO(), torch.zeros(1, len(cnn.mean), self.side, self.side)
             with warnings.catch_warnings(action="ignore"):
-                torch.onnx.export(cnn, (blank,), written, dynamo=False, input_names=["picture"])  # type: ignore[arg-type]
+                torch.onnx.export(
+                    _WithMaps(cnn),
+                    (blank,),
+                    written,  # type: ignore[arg-type]
+                    dynamo=False,
+                    input_names=["picture"],
+                    output_names=["features"],
+                )
             options = onnxruntime.SessionOptions()
             options.intra_op_num_threads, options.log_severity_level = 1, 3
             _sessions[cnn] = onnxruntime.InferenceSession(

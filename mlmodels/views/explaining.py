@@ -14,7 +14,6 @@ from mlmodels.views.encoder import presence
 from mlmodels.views.lineup import Squares
 
 _GRID = 4  # pixels to a cell of a map
-_STAGES = 2  # the last ones; an earlier one mostly marks outlines
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,26 +29,20 @@ class Explanation:
 def explain(network: CnnLstm, squares: Squares) -> Explanation:
     """Grad-CAM says where, and each picture's peak is what it added to the score, so all share one scale."""
     encoder, size = network.encoder, network.encoder.side // _GRID
-    mixed, streams = encoder.modalities_a_stream > 1, encoder.by_stream(squares)
     present = presence(squares, encoder.streams).to(network.head.centre)
-    features, read = present.new_zeros(*present.shape, encoder.width), []
-    for stream, views in enumerate(streams):
-        pictures = encoder.batch(views).requires_grad_(mixed)
-        maps = encoder.cnn(stream).maps(pictures)
-        # Each map is credited only with what is pooled from it, and not again through later stages.
-        own = [one.detach().requires_grad_() for one in maps]
-        features[list(views), stream] = encoder.cnn(stream).pooled(own)
-        read.append((list(views), pictures, maps, own))
+    features, maps = encoder.with_maps(squares)
+    features.requires_grad_()
     scores = network.scores(features[None], present[None])
     score = scores[0] @ _direction(scores[0].detach(), network.sound)
-    [slope] = torch.autograd.grad(score, features, retain_graph=True)
+    [slope] = torch.autograd.grad(score, features)
     added = (slope * (features.detach() - network.head.centre)).sum(2)  # beyond what a usual picture adds
     heat, shares = [], []
-    for stream, (rows, pictures, maps, own) in enumerate(read):
-        slopes = torch.autograd.grad(score, own, retain_graph=True)
-        where = _grad_cam([one.detach() for one in own], slopes, size)
-        if mixed:
-            [pixel_slopes] = torch.autograd.grad(maps, pictures, slopes)
+    for stream, views in enumerate(encoder.by_stream(squares)):
+        rows, cnn = list(views), encoder.cnn(stream)
+        where = _grad_cam(maps[stream], cnn.channel_slopes(maps[stream], slope[rows, stream]), size)
+        if encoder.modalities_a_stream > 1:
+            pictures = encoder.batch(views).requires_grad_()
+            [pixel_slopes] = torch.autograd.grad(cnn(pictures), pictures, slope[rows, stream])
             where = where * _by_modality(pictures, pixel_slopes, size)
         split = present.new_zeros(len(squares), encoder.modalities_a_stream, size, size)
         split[rows] = where
@@ -78,8 +71,8 @@ def _grad_cam(maps: Sequence[Tensor], slopes: Sequence[Tensor], size: int) -> Te
     Slopes are summed, not averaged, so that stages of different sizes speak in the same units.
     """
     heat = maps[0].new_zeros(len(maps[0]), 1, size, size)
-    for one, slope in list(zip(maps, slopes, strict=True))[-_STAGES:]:
-        weighted = (slope.sum((2, 3), keepdim=True) * one).sum(1, keepdim=True)
+    for one, slope in zip(maps, slopes, strict=True):
+        weighted = (slope[:, None] @ one.flatten(2)).unflatten(2, one.shape[2:])
         heat += functional.interpolate(weighted, (size, size), mode="bilinear")
     heat = (heat - heat.flatten(1).median(1).values[:, None, None, None]).relu()
     return heat / (heat.amax((2, 3), keepdim=True) + 1e-20)
