@@ -10,6 +10,7 @@ from mlmodels.cases import Side
 from mlmodels.pixelwise.figures import PixelFigures, pixel_figures
 
 RESAMPLES = 1000
+_DRAWS_AT_ONCE = 2**16
 Floats = NDArray[np.float64]
 Formulas = Callable[[Floats], dict[str, Floats]]  # from sums over cases (..., term) to named figures
 
@@ -146,9 +147,12 @@ def resampled_sums(terms: Floats, samples: NDArray[np.integer]) -> Floats:
     count = int(samples.max()) + 1
     by_sample = np.zeros((count, terms.shape[1]))
     np.add.at(by_sample, samples, terms)
-    random = np.random.default_rng(0)
-    draws = (np.bincount(random.integers(0, count, count), minlength=count) for _ in range(RESAMPLES))
-    return np.array([times @ by_sample for times in draws])
+    random, sums, block = np.random.default_rng(0), [], max(1, _DRAWS_AT_ONCE // count)
+    for done in range(0, RESAMPLES, block):
+        drawn = random.integers(0, count, (min(block, RESAMPLES - done), count))
+        drawn += count * np.arange(len(drawn))[:, None]
+        sums.append(np.bincount(drawn.ravel(), minlength=drawn.size).reshape(drawn.shape) @ by_sample)
+    return np.concatenate(sums)
 
 
 def percentile_interval(resampled: Floats, confidence: float = 0.95) -> tuple[float, float]:

@@ -12,8 +12,6 @@ from functools import cache, partial
 from itertools import chain, islice
 from xml.etree import ElementTree
 
-from clevercsv.consistency import ConsistencyDetector
-from clevercsv.dialect import SimpleDialect
 from python_calamine import CalamineWorkbook
 
 from datasets.files import NamedFile
@@ -124,6 +122,9 @@ def _separator(head: list[str]) -> str:
     ]
     if len(present) == 1:
         return present[0]
+    from clevercsv.consistency import ConsistencyDetector  # slow to import, and every command would wait
+    from clevercsv.dialect import SimpleDialect
+
     dialects = [SimpleDialect(mark, '"', "") for mark in present]
     with decoding("The file", "a table"):
         scores = ConsistencyDetector(skip=False).compute_consistency_scores(sample, dialects)

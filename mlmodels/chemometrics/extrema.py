@@ -1,7 +1,6 @@
 """Bands at the peaks and troughs of the smoothed mean spectrum, after Bai, Cai and Li, 2020."""
 
 import numpy as np
-from scipy.signal import find_peaks
 
 from mlmodels.chemometrics.correction import odd_window
 from mlmodels.chemometrics.operators import Floats, Indices, savitzky_golay_matrix
@@ -11,6 +10,8 @@ STUDY_BANDS = 8
 
 def extrema(mean_spectrum: Floats, count: int | None) -> Indices:
     """The most prominent turning points. Where the curve has too few, its ends and sharpest bends follow."""
+    from scipy.signal import find_peaks  # it takes longer to import than most models take to train
+
     width = len(mean_spectrum)
     count = min(count or STUDY_BANDS, width)
     curve = mean_spectrum @ savitzky_golay_matrix(width, odd_window(0.04, width), 2, 0)
