@@ -26,10 +26,13 @@ def read_image(file: NamedFile, height: int, width: int, expected: Sequence[Colo
     """`expected` colours are looked for even where a smeared mask has only thin strokes of them."""
     kind = "a mask image, .mat, .npy, ENVI region export, or ENVI classification sent with its .hdr"
     with decoding(file.name, kind), Image.open(file.path, formats=FORMATS) as image:
-        is_turned = image.getexif().get(0x0112, 1) > 4
-        require_size(file.name, image.size if is_turned else image.size[::-1], height, width)
+        # Either way round will do for now, since only decoding settles how every format is turned.
+        require_size(
+            file.name, image.size if image.size == (height, width) else image.size[::-1], height, width
+        )
         is_lossy = image.format in ("JPEG", "MPO")
         ImageOps.exif_transpose(image, in_place=True)
+        require_size(file.name, image.size[::-1], height, width)
         if image.mode.startswith(("I", "F")):
             return mask_of_values(file.name, np.asarray(image))
         return picture_mask(file.name, image, expected, is_lossy=is_lossy)

@@ -203,3 +203,14 @@ def test_real_annotations():
     assert counts("cubes/salinas-a/SalinasA_gt.mat", {"10": "corn"}, (83, 86)) == {"corn": 1343}
     houston = counts("formats/envi-files/roi-ascii/2013_IEEE_GRSS_DF_Contest_Samples_TR.txt", {}, (349, 1905))
     assert (len(houston), houston["grass_healthy"], sum(houston.values())) == (15, 198, 2832)
+
+
+@pytest.mark.parametrize("name", ["mask.png", "mask.tif"])
+def test_a_sideways_mask_is_turned_upright_as_its_photo_is(name, tmp_path):
+    stored, exif = np.zeros((20, 30), np.uint8), Image.Exif()
+    stored[2:6, 3:12], exif[274] = 255, 6
+    Image.fromarray(stored).save(tmp_path / name, exif=exif)
+    files = [NamedFile(name, tmp_path / name)]
+    assert np.array_equal(read_regions(files, 30, 20, {"255": "rot"}).mask.index, np.rot90(stored, -1) > 0)
+    with pytest.raises(InputError, match="sides are swapped"):
+        read_regions(files, 20, 30, {"255": "rot"})
