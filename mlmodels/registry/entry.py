@@ -21,7 +21,7 @@ HeatmapKind = Literal["score_cam", "grad_cam", "evidence", "pixel_map", "class_m
 class Options(BaseModel):
     """Field defaults are the `default` preset, and `PAPER` holds what the `paper` preset changes."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
     PAPER: ClassVar[Mapping[str, object]] = {}
     ADVICE: ClassVar[str] = ""  # ends a refusal
 
