@@ -28,11 +28,18 @@ def test_a_folder_is_previewed_by_the_pattern_and_uploaded_with_its_shared_refer
     browser.get_by_label("Use them for the scans that have none").check()
     expect(browser.get_by_text("with references")).to_have_count(3)
     browser.get_by_label("Codes for gala/k3_24h_front").fill("<b>odd</b>")
+
+    def hold_up_the_first(route):
+        browser.wait_for_timeout(500 * ("k1_" in route.request.post_data))
+        route.continue_()
+
+    browser.route("**/uploads/", hold_up_the_first)
     browser.get_by_role("button", name="Upload").click()
     expect(browser.get_by_role("link", name="1 fruit")).to_have_count(3, timeout=60_000)
     assert set(Observation.objects.values_list("sample__code", "timepoint", "calibration__units")) == {
         (code, "24h", "reflectance") for code in ("k1", "k2", "<b>odd</b>")
     }
+    assert [scan.name[5:7] for scan in Scan.objects.order_by("pk")] == ["k1", "k2", "k3"]
 
 
 def test_a_broken_connection_resumes_and_a_bad_scan_stops_no_other(

@@ -66,7 +66,7 @@ function idOf(path, file, onProgress = () => {}) {
   return sending.get(file).then((id) => (onProgress(1), id));
 }
 
-async function sendScan(row, fields, references) {
+async function sendScan(row, fields, references, scanBefore) {
   const result = row.querySelector(".result");
   const body = new FormData();
   const items = row.querySelectorAll("[data-file]");
@@ -80,6 +80,7 @@ async function sendScan(row, fields, references) {
       if (items.length === 1 && file.size <= SMALL_BYTES) body.append("file", file, path);
       else body.append("file_uploads", await idOf(path, file, (share) => (bar.value = share)));
     }
+    if (!body.has("file")) await scanBefore; // files travel side by side, but scans are stored in the order listed
     body.set("samples", result.querySelector("[data-codes]").value);
     const answer = document.createElement("div");
     answer.innerHTML = await post(location.pathname, body);
@@ -109,9 +110,11 @@ async function sendAll() {
   const stay = (event) => event.preventDefault();
   hasStarted = drop.hidden = button.disabled = settings.disabled = true;
   window.addEventListener("beforeunload", stay);
+  let latest;
   const lane = async () => {
     while (waiting.length) {
-      await sendScan(waiting.shift(), fields, references);
+      latest = sendScan(waiting.shift(), fields, references, latest);
+      await latest;
       summarise();
     }
   };
