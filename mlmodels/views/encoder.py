@@ -1,8 +1,6 @@
 """One fruit's pictures to features, with the modalities joined before the CNN or after it."""
 
 import copy
-import io
-import warnings
 from collections.abc import Sequence
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -13,6 +11,7 @@ from torch import Tensor, nn
 
 from datasets.parallel import one_to_a_core
 from mlmodels.device import device_of
+from mlmodels.portable.runtime import session_of, traced
 from mlmodels.registry.photos import CnnLstmOptions
 from mlmodels.views.backbones import Backbone
 from mlmodels.views.framing import Square
@@ -115,24 +114,10 @@ class Encoder(nn.Module):
 
     def _session(self, cnn: Backbone) -> Any:
         """Traced from the weights at hand. A bundle's own ONNX file is never run."""
-        import onnxruntime
-
         if cnn not in _sessions:
-            written, blank = io.BytesIO(), torch.zeros(1, len(cnn.mean), self.side, self.side)
-            with warnings.catch_warnings(action="ignore"):
-                torch.onnx.export(
-                    _WithMaps(cnn),
-                    (blank,),
-                    written,  # type: ignore[arg-type]
-                    dynamo=False,
-                    input_names=["picture"],
-                    output_names=["features"],
-                )
-            options = onnxruntime.SessionOptions()
-            options.intra_op_num_threads, options.log_severity_level = 1, 3
-            _sessions[cnn] = onnxruntime.InferenceSession(
-                written.getvalue(), options, providers=["CPUExecutionProvider"]
-            )
+            blank = torch.zeros(1, len(cnn.mean), self.side, self.side)
+            content = traced(_WithMaps(cnn), [blank], input_names=["picture"], output_names=["features"])
+            _sessions[cnn] = session_of(content, threads=1)
         return _sessions[cnn]
 
 

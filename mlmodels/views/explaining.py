@@ -33,7 +33,7 @@ def explain(network: CnnLstm, squares: Squares) -> Explanation:
     features, maps = encoder.with_maps(squares)
     features.requires_grad_()
     scores = network.scores(features[None], present[None])
-    score = scores[0] @ _direction(scores[0].detach(), network.sound)
+    score = scores[0] @ network.direction(scores[0].detach(), network.sound)
     [slope] = torch.autograd.grad(score, features)
     added = (slope * (features.detach() - network.head.centre)).sum(2)  # beyond what a usual picture adds
     heat, shares = [], []
@@ -53,16 +53,6 @@ def explain(network: CnnLstm, squares: Squares) -> Explanation:
     each = torch.cat(shares, 1).double().cpu().numpy()
     output = network.output(scores.detach())[0]
     return Explanation(output, features.detach(), torch.cat(heat, 1).cpu().numpy(), each / each.sum())
-
-
-def _direction(scores: Tensor, sound: int | None) -> Tensor:
-    """What a map explains: the likeliest defect against sound, or else the answer against the others."""
-    each = torch.eye(len(scores)).to(scores)
-    if len(scores) == 1:
-        return each[0]
-    if sound is None:
-        return each[scores.argmax()] - 1 / len(scores)
-    return each[scores.masked_fill(each[sound].bool(), -torch.inf).argmax()] - each[sound]
 
 
 def _grad_cam(maps: Sequence[Tensor], slopes: Sequence[Tensor], size: int) -> Tensor:
