@@ -15,7 +15,8 @@ from inspection import store
 from inspection.models import Attribute, BandSet, Dataset, Label, Observation, TableImport
 from inspection.services.attributes import classes_of, unsaved_attribute
 from inspection.services.file_sets import files_of
-from inspection.services.import_plan import Plan, make_plan
+from inspection.services.import_comparing import make_plan
+from inspection.services.import_plan import Plan
 from inspection.services.imports import ImportOptions
 from inspection.services.visibility import attributes_of, samples_of
 from mlmodels.cases import Progress
