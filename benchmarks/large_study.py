@@ -44,6 +44,7 @@ def build(name: str, samples: int, user: User, finish_jobs: Callable[[], object]
 
     sample, here, api = dataset.samples.order_by("pk")[0], f"/datasets/{name}/", f"/api/v1/datasets/{name}/"
     pages = ["", "scans/", "views/", "upload/", "gallery/", "gallery/?variety=gala"]
+    variety = dataset.attributes.get(name="variety").pk
     pages += ["samples/", "samples/?page=9999"]
     pages += [
         "samples/?variety=gala",
@@ -72,10 +73,13 @@ def build(name: str, samples: int, user: User, finish_jobs: Callable[[], object]
     return {
         "home": "/",
         **{path or "overview": here + path for path in pages},
+        "overview by class": f"{here}?by={variety}",
+        "gallery by class": f"{here}gallery/?by={variety}",
         "a scan": scan.get_absolute_url(),
         "a sample": sample.get_absolute_url(),
         "an import": sheet.get_absolute_url(),
         "a model": model.get_absolute_url(),
+        "a model's changed labels": f"/models/{name}/labels-changed/",
         "predict": f"/models/{name}/predict/",
         "a run": run.get_absolute_url(),
         **{f"API {path}": api + path for path in lists},

@@ -8,9 +8,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from inspection.api.base import ApiView
-from inspection.models import Dataset, Sample
+from inspection.models import Dataset
 from inspection.services.remembered import Listing
-from inspection.services.sample_search import OWN_FILTERS, find_samples
+from inspection.services.sample_search import OWN_FILTERS, of_samples
 from inspection.web.spreadsheets import FORMATS
 
 FORMAT = OpenApiParameter("format", enum=FORMATS, description="Exports all rows, not one page.")
@@ -36,9 +36,7 @@ class ExportingView(ApiView):
         }
 
     def of_found_samples(self, rows: QuerySet[Any], dataset: Dataset, *own: str) -> Any:
-        filters = self.sample_filters(*own)
-        samples: QuerySet[Sample] | None = find_samples(dataset, filters) if filters else None
-        return rows if samples is None else rows.filter(sample__in=samples.values("pk"))
+        return of_samples(rows, dataset, self.sample_filters(*own))
 
     def answer_listing(self, rows: Listing) -> Response:
         page = self.paginate_queryset(cast(Any, rows))

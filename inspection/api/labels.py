@@ -93,12 +93,17 @@ class Labels(ImportingView):
             if (attribute := attribute_named(dataset, wanted)) is None:
                 raise NotFound(f"Dataset {dataset} has no attribute {wanted!r}.")
             attributes = [attribute]
-        labels = self.narrowed(Label.objects.filter(attribute__in=attributes).current(), *_NARROWING)
+        labels = self.narrowed(Label.objects.filter(attribute__in=attributes), *_NARROWING)
         labels = self.of_found_samples(labels, dataset, "attribute", *_NARROWING)
         if self.export_format:
-            return export(f"{dataset}-labels", self.export_format, *exports.labels_sheet(dataset, labels))
+            return export(
+                f"{dataset}-labels", self.export_format, *exports.labels_sheet(dataset, labels.current())
+            )
         loaded = Label.objects.prefetch_related("sample", "attribute", "created_by")
-        return self.answer_listing(Listing(dataset, labels.order_by("pk"), loaded))
+        found, is_whole = labels.current().order_by("pk"), not self.sample_filters("attribute")
+        return self.answer_listing(
+            Listing(dataset, found, loaded, indexed=is_whole, count=labels.count_current)
+        )
 
     @extend_schema(
         request={"multipart/form-data": NewImport, "application/json": NewLabel},

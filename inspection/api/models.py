@@ -19,9 +19,9 @@ from inspection.models import Model, Role, Status
 from inspection.models.dataset import validate_url_name
 from inspection.services import training
 from inspection.services.bin.deleting import delete_model
+from inspection.services.label_changes import changed_labels
 from inspection.services.model_uploads import upload_model
 from inspection.services.reports import StoredReport
-from inspection.services.training_sets import changed_labels
 from inspection.web.downloads import file_response
 
 

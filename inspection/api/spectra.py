@@ -48,12 +48,7 @@ class Spectra(ImportingView):
         for field in _IDS:
             if not (text := request.GET.get(field, "1")).isdecimal() or len(text) > 15:
                 raise InputError("invalid_filter", f"{field} is an id, such as 3.")
-        named = (
-            Observation.objects.current()
-            .spectral()
-            .filter(dataset=dataset, sample__isnull=False)
-            .order_by("pk")
-        )
+        named = Observation.objects.spectra_of(dataset).order_by("pk")
         found = self.of_found_samples(self.narrowed(named, *_OWN), dataset, *_OWN)
         if self.export_format:
             return export(f"{dataset}-spectra", self.export_format, *exports.spectra_sheet(found))

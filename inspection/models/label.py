@@ -4,14 +4,18 @@ from statistics import fmean
 from typing import Any
 
 from django.db import models
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, F, OuterRef, Q, Value
+from django.db.models.lookups import GreaterThan
 
 from datasets.tables.cells import number_text
 from datasets.tables.options import NARROWING_LENGTH
 from inspection.models.authored import Authored
 from inspection.models.sample import binned_samples
+from inspection.models.table_import import unapplied_imports
 
 SAME_PLACE = {field: OuterRef(field) for field in ("sample", "attribute", "view", "timepoint")}
+# The order of writing. Given the bare id, SQLite reads a whole attribute in place of a few samples' labels.
+WRITTEN = F("pk") + 0
 
 
 def majority(votes: Iterable[str]) -> str | None:
@@ -41,12 +45,45 @@ def summarised(readings: Sequence[Any]) -> dict[str, Any]:
 class LabelQuerySet(models.QuerySet["Label"]):
     def in_force(self) -> "LabelQuerySet":
         """Typed in, or from an import that finished and was not undone, of a sample outside the bin."""
-        applied = self.filter(Q(source__isnull=True) | Q(source__applied=True))
-        return applied.exclude(sample__in=binned_samples())
+        return self.exclude(_withheld())
 
     def current(self) -> "LabelQuerySet":
-        newer = Label.objects.in_force().filter(**SAME_PLACE, judge=OuterRef("judge"), pk__gt=OuterRef("pk"))
-        return self.in_force().filter(~Exists(newer), count__gt=0)
+        newer = later_in_place().filter(judge=OuterRef("judge"))
+        return self.in_force().filter(Q(alone=True) | Q(~Exists(newer), count__gt=0))
+
+    def lone(self) -> "LabelQuerySet":
+        """The current labels that are the whole verdict in their place. An index alone finds them."""
+        return self.filter(alone=Value(True)).in_force()  # SQLite uses no index for a bare boolean
+
+    def accompanied(self) -> "LabelQuerySet":
+        """The other current labels: those with a history, or with other judges."""
+        return self.filter(alone=Value(False)).current()
+
+    def count_current(self) -> int:
+        """Several times quicker than `current().count()`, by taking the few others from an index's length."""
+        withheld = Label.objects.filter(_withheld()).values("pk")
+        alone = self.filter(alone=Value(True))
+        hidden = Label.objects.filter(Exists(alone.filter(pk=OuterRef("pk"))), pk__in=withheld)
+        return alone.count() - hidden.count() + self.accompanied().count()
+
+    def note_company(self) -> None:
+        """Whatever adds, moves or empties labels calls this on all those of their samples."""
+        beside = Label.objects.filter(**SAME_PLACE).exclude(pk=OuterRef("pk"))
+        self.filter(Exists(beside) | Q(count=0), alone=True).update(alone=False)
+
+    def add(self, labels: Iterable["Label"]) -> list["Label"]:
+        written = self.bulk_create(labels)
+        self.filter(sample__in={label.sample_id for label in written}).note_company()
+        return written
+
+
+def later_in_place() -> LabelQuerySet:
+    """For a subquery: the labels in force that were written after the outer one, in its place."""
+    return Label.objects.in_force().filter(GreaterThan(WRITTEN, OuterRef("pk")), **SAME_PLACE)
+
+
+def _withheld() -> Q:
+    return Q(source__in=unapplied_imports()) | Q(sample__in=binned_samples())
 
 
 class Label(Authored):
@@ -62,7 +99,9 @@ class Label(Authored):
     timepoint = models.CharField(max_length=NARROWING_LENGTH, blank=True)
     judge = models.CharField(max_length=NARROWING_LENGTH, blank=True)
     readings = models.JSONField()  # as typed; none clears the label
-    source = models.ForeignKey("TableImport", models.CASCADE, null=True, related_name="labels")
+    source = models.ForeignKey(
+        "TableImport", models.CASCADE, null=True, related_name="labels", db_index=False
+    )
 
     # What `summarised` makes of the readings, for filters.
     count = models.PositiveIntegerField()
@@ -72,10 +111,24 @@ class Label(Authored):
     vote = models.TextField(blank=True)
     unanimous = models.BooleanField(default=True)
 
+    # No other row was ever in its place, and it has readings. Only `note_company` changes this, and never
+    # back, so applying, undoing, deleting and restoring cannot make it wrong.
+    alone = models.BooleanField(default=True)
+
     objects = LabelQuerySet.as_manager()
 
     class Meta:
-        indexes = [models.Index(fields=["sample", "attribute"], name="labels_of_sample")]
+        indexes = [
+            models.Index(
+                fields=["sample", "attribute", "view", "timepoint", "alone", "source"],
+                name="labels_of_sample",
+            ),
+            models.Index(fields=["source", "attribute"], name="labels_of_import"),
+            models.Index(
+                fields=["attribute", "alone", "vote", "sample", "source", "unanimous", "mean", "low", "high"],
+                name="values_of_attribute",
+            ),
+        ]
 
     def __str__(self) -> str:
         return as_typed(self.readings)

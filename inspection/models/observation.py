@@ -1,14 +1,20 @@
 import hashlib
 import json
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from django.db import models
 from numpy.typing import NDArray
 
 from datasets.fruit import Box, Fruit
+from inspection.models.dataset import Dataset
 from inspection.models.deletion import bin_index, deletion_field
-from inspection.models.table_import import TableImport
+from inspection.models.table_import import TableImport, unapplied_imports
+from inspection.models.training_set import TrainingCase
+
+_SCANNED = models.Q(scan__isnull=False, sample__isnull=False)
+_PLACE = {"sample", "sample_id", "view", "timepoint"}  # which decide the label that applies
 
 
 class BandSet(models.Model):
@@ -38,16 +44,25 @@ class BandSet(models.Model):
 
 class ObservationQuerySet(models.QuerySet["Observation"]):
     def current(self) -> "ObservationQuerySet":
-        unapplied = TableImport.objects.filter(applied=False, dry_run=False)
-        return self.filter(retired=False).exclude(source__in=unapplied.values("pk"))
+        return self.filter(retired=False).exclude(source__in=unapplied_imports())
 
-    def spectral(self) -> "ObservationQuerySet":
-        """Without photos and X-rays, whose `spectrum` is only their mean colour."""
-        return self.exclude(scan__modality__in=("rgb", "xray"))
+    def spectra_of(self, dataset: Dataset) -> "ObservationQuerySet":
+        """Of named fruit, without photos and X-rays, whose `spectrum` is only their mean colour."""
+        pictures = dataset.scans.filter(modality__in=("rgb", "xray"))
+        return self.current().filter(dataset=dataset, sample__isnull=False).exclude(scan__in=pictures)
 
     def outside_bin(self) -> "ObservationQuerySet":
         """Retired ones too, which models' reports still point to."""
         return self.filter(scan__deletion=None, sample__deletion=None)
+
+    def update(self, **fields: Any) -> int:
+        if _PLACE & set(fields):
+            self.note_moved()
+        return super().update(**fields)
+
+    def note_moved(self) -> None:
+        """Other labels may now apply to these than when a model learned them."""
+        TrainingCase.objects.filter(observation__in=self.values("pk")).update(moved=True)
 
 
 class Observation(models.Model):
@@ -83,6 +98,17 @@ class Observation(models.Model):
                 fields=["dataset", "scan", "position", "id", "source", "sample", "retired"],
                 name="fruit_of_dataset",
             ),
+            models.Index(
+                fields=["dataset", "sample", "timepoint", "view", "scan", "source", "retired"],
+                condition=_SCANNED,
+                name="scanned_by_sample",
+            ),
+            models.Index(
+                fields=["dataset", "view", "scan", "sample", "source", "retired"],
+                condition=_SCANNED,
+                name="scanned_by_view",
+            ),
+            models.Index(fields=["dataset"], condition=~models.Q(excluded=""), name="excluded_fruit"),
             models.Index(fields=["dataset", "band_set"], name="bands_of_dataset"),
             models.Index(
                 fields=["dataset", "code_guessed"],
@@ -106,6 +132,12 @@ class Observation(models.Model):
 
     def __str__(self) -> str:
         return f"observation {self.pk}"
+
+    def save(self, *args: Any, **options: Any) -> None:
+        if self.pk and _PLACE.intersection(options.get("update_fields") or _PLACE):
+            stored = Observation.objects.filter(pk=self.pk)
+            stored.exclude(sample=self.sample_id, view=self.view, timepoint=self.timepoint).note_moved()
+        super().save(*args, **options)
 
     def mean_spectrum(self) -> NDArray[np.float32]:
         return np.frombuffer(self.spectrum, dtype="<f4")

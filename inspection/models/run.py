@@ -29,7 +29,7 @@ class Run(Authored):
 class RunAnswer(models.Model):
     """It holds its own words for the fruit, since segmenting again replaces the observation."""
 
-    run = models.ForeignKey(Run, models.CASCADE, related_name="answers")
+    run = models.ForeignKey(Run, models.CASCADE, related_name="answers", db_index=False)
     writer = models.UUIDField()
     sample = models.ForeignKey("Sample", models.SET_NULL, null=True, related_name="run_answers")
     code = models.TextField(blank=True, default="")  # as it was, should the sample be merged into another
@@ -42,6 +42,9 @@ class RunAnswer(models.Model):
     probabilities = models.JSONField(null=True)
     interval = models.JSONField(null=True)
     in_domain = models.BooleanField()
+
+    class Meta:
+        indexes = [models.Index(fields=["run", "writer", "id", "sample", "scan"], name="answers_of_run")]
 
     def __str__(self) -> str:
         return str(self.value)

@@ -22,6 +22,9 @@ class Sample(models.Model):
         indexes = [
             bin_index("samples"),
             models.Index(fields=["dataset", "deletion", "id"], name="samples_of_dataset"),
+            models.Index(
+                fields=["dataset", "deletion"], condition=~models.Q(excluded=""), name="excluded_samples"
+            ),
         ]
         constraints = [
             models.UniqueConstraint(

@@ -38,6 +38,7 @@ class Scan(Authored):
         indexes = [
             bin_index("scans"),
             models.Index(fields=["dataset", "id"], condition=OUTSIDE_BIN, name="scans_of_dataset"),
+            models.Index(fields=["dataset", "deletion", "modality"], name="scans_by_modality"),
         ]
         constraints = [
             models.UniqueConstraint(

@@ -37,3 +37,8 @@ class TableImport(Authored):
 
     def get_absolute_url(self) -> str:
         return reverse("import", args=[self.dataset.name, self.pk])
+
+
+def unapplied_imports() -> models.QuerySet[TableImport]:
+    """Those that may have written rows which do not count: unfinished, failed or undone."""
+    return TableImport.objects.filter(applied=False, dry_run=False)

@@ -9,7 +9,9 @@ class TrainingSet(models.Model):
     attribute = models.ForeignKey("Attribute", models.RESTRICT, related_name="+")
     split = models.ForeignKey("Split", models.RESTRICT, null=True, related_name="+")  # only for training
     scan_settings = models.JSONField()
-    fingerprint = models.CharField(max_length=64)  # of all that its labels followed from
+    fingerprint = models.CharField(max_length=64)  # of its target's definition and regions
+    last_label = models.BigIntegerField(default=0)  # the id of the newest that its cases had
+    imports = models.JSONField(default=dict)  # the ids of those that were then "applied", and "undone"
     leaked = models.BooleanField(default=False)  # fruit on two sides turned out to be one fruit
     left_out = models.JSONField(default=list)  # a code and a detail for each reason
     from_regions = models.BooleanField(default=False)  # which then label the fruit that have no label
@@ -27,8 +29,10 @@ class TrainingCase(models.Model):
     label_is_for_view = models.BooleanField(default=False)  # and not for the whole fruit
     regions = models.JSONField(default=list)  # the ids of the target's regions on this fruit
     side = models.CharField(max_length=16, blank=True)  # given once, by the first job that needs it
+    moved = models.BooleanField(default=False)  # its fruit has since had another sample, view or timepoint
 
     class Meta:
+        indexes = [models.Index(fields=["training_set"], condition=models.Q(moved=True), name="moved_cases")]
         constraints = [
             models.UniqueConstraint(fields=["training_set", "observation"], name="observation_in_one_case")
         ]

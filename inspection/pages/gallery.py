@@ -18,12 +18,13 @@ from inspection import store
 from inspection.access import dataset_for, one_of, user_of
 from inspection.models import Attribute, Dataset, Observation, Role
 from inspection.pages.helpers import chosen_attribute, dataset_page, page_of, refusal_shown
-from inspection.pages.samples import COMPARISONS, added_filter, filter_context, filters_in, found_samples
+from inspection.pages.samples import COMPARISONS, added_filter, filter_context, filters_in
 from inspection.pages.spectra_chart import sparkline
 from inspection.services.attributes import create_attribute
 from inspection.services.placed_labels import label_fruit, verdicts_for
 from inspection.services.regions import known_classes
 from inspection.services.remembered import Listing, remembered
+from inspection.services.sample_search import of_samples
 from inspection.services.visibility import attributes_of
 
 _PAGE_SIZE = 60
@@ -46,7 +47,9 @@ def gallery(request: HttpRequest, name: str) -> HttpResponse:
     if "unnamed" in request.GET:
         fruit = fruit.filter(sample=None)
     elif filters:
-        fruit = fruit.filter(sample__in=found_samples(request, dataset, filters).order_by().values("pk"))
+        every, fruit = fruit, fruit.none()
+        with refusal_shown(request):
+            fruit = of_samples(every, dataset, filters)
     loaded = Observation.objects.select_related("sample", "scan").defer("mask")
     pictures_first = fruit.order_by(F("scan_id").asc(nulls_last=True), "position", "pk")
     page = page_of(request, Listing(dataset, pictures_first, loaded, indexed=not filters), _PAGE_SIZE)

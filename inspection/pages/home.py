@@ -1,16 +1,14 @@
 """The first page: a user's datasets, and the form for a new one."""
 
 from django import forms
-from django.db.models import Count, IntegerField, OuterRef, QuerySet, Subquery
+from django.db.models import Func, IntegerField, OuterRef, QuerySet, Subquery
 from django.db.models import Model as Row
-from django.db.models.functions import Coalesce
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from inspection.access import user_of, visible_datasets
 from inspection.models import ModelName, Sample, Scan
 from inspection.models.dataset import validate_url_name
-from inspection.models.deletion import IN_BIN
 from inspection.pages.helpers import page_of, refusal_shown
 from inspection.services.datasets import create_dataset
 
@@ -29,13 +27,15 @@ def home(request: HttpRequest) -> HttpResponse:
             return redirect(create_dataset(user=user, **form.cleaned_data))
     datasets = visible_datasets(user).annotate(
         scan_count=_count(Scan.objects.all()),
-        # Each of these two is counted in an index alone.
-        sample_count=_count(Sample.everything.all()) - Coalesce(_count(Sample.everything.filter(IN_BIN)), 0),
+        sample_count=_count(Sample.objects.all()),
         model_count=_count(ModelName.objects.all()),
     )
     return render(request, "home.html", {"page": page_of(request, datasets), "form": form})
 
 
 def _count(rows: QuerySet[Row]) -> Subquery:
-    counted = rows.filter(dataset=OuterRef("pk")).order_by().values("dataset").annotate(count=Count("*"))
-    return Subquery(counted.values("count"), IntegerField())
+    """Without grouping, which would take longer than the counting."""
+    own = rows.filter(dataset=OuterRef("pk")).order_by()
+    return Subquery(
+        own.values(count=Func(function="COUNT", template="COUNT(*)", output_field=IntegerField()))
+    )

@@ -16,9 +16,9 @@ from inspection.pages.report import main_figure, report_context
 from inspection.services import training
 from inspection.services.comparisons import label_of, visible_comparisons
 from inspection.services.evaluations import visible_evaluations
+from inspection.services.label_changes import changed_samples
 from inspection.services.reports import StoredReport
 from inspection.services.splits import describe, rule_of
-from inspection.services.training_sets import changed_labels
 from mlmodels.accepts import Accepts
 from mlmodels.metrics import Metrics
 from mlmodels.registry import method_named
@@ -84,10 +84,9 @@ def labels_changed(request: HttpRequest, ref: str) -> HttpResponse:
 
 
 def _changed_labels(model: Model) -> dict[str, Any]:
-    codes = changed_labels(model.training_set)
-    named = model.training_set.cases.filter(sample_code__in=codes[:_MOST_LISTED])
-    samples = Sample.objects.filter(pk__in=named.values("observation__sample")).select_related("dataset")
-    return {"changed_count": len(codes), "changed": samples.order_by("code")}
+    changed = changed_samples(model.training_set)
+    samples = Sample.objects.filter(pk__in=[pk for _, pk in changed[:_MOST_LISTED]]).select_related("dataset")
+    return {"changed_count": len(dict(changed)), "changed": samples.order_by("code")}
 
 
 @require_POST

@@ -12,6 +12,7 @@ from django.urls import reverse
 
 from inspection.access import dataset_for, model_for, one_of, user_of, visible_datasets, visible_predictions
 from inspection.models import Model, Prediction, Scan
+from inspection.pages.form_style import LongSelect
 from inspection.pages.helpers import dataset_page, page_of, refusal_shown, sent_files
 from inspection.pages.references_form import ReferencesForm, files_field
 from inspection.services import jobs, predictions
@@ -30,7 +31,7 @@ class PredictForm(ReferencesForm):
     file = files_field("Choose files")
     xray = files_field("X-rays", "For those whose names do not say that they are X-rays.")
     scan = forms.ModelChoiceField(
-        Scan.objects.none(), label="A stored scan", required=False, empty_label="None"
+        Scan.objects.none(), label="A stored scan", required=False, empty_label="None", widget=LongSelect
     )
     explain = forms.ChoiceField(label="Heat map", required=False)
     wavelengths = forms.BooleanField(label="Say which wavelengths decided each answer", required=False)

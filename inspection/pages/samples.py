@@ -11,7 +11,7 @@ from inspection.models import Dataset, Observation, Sample
 from inspection.pages.helpers import dataset_page, page_of, refusal_shown
 from inspection.services.exports import band_sets_of
 from inspection.services.remembered import Listing, asked_by, counted, remembered
-from inspection.services.sample_search import find_samples, summarise
+from inspection.services.sample_search import find_samples, of_samples, summarise
 from inspection.services.visibility import attributes_of
 
 _MOST_COLUMNS = 12
@@ -106,8 +106,7 @@ def samples(request: HttpRequest, name: str) -> HttpResponse:
 def exports(request: HttpRequest, name: str) -> HttpResponse:
     dataset, filters = dataset_for(user_of(request), name), filters_in(request)
     found = find_samples(dataset, filters)
-    seen = Observation.objects.current().spectral().filter(dataset=dataset, sample__isnull=False)
-    seen = seen.filter(sample__in=found.values("pk")) if filters else seen
+    seen = of_samples(Observation.objects.spectra_of(dataset), dataset, filters)
     return dataset_page(
         request,
         dataset,

@@ -21,5 +21,5 @@ def view_grid(request: HttpRequest, name: str) -> HttpResponse:
         page=page,
         samples=samples,
         has_timepoints=any(row.timepoint for _, rows in samples for row in rows),
-        incomplete=len(grid.samples(incomplete=True)),
+        incomplete=grid.count_incomplete(),
     )

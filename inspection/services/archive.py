@@ -23,7 +23,7 @@ def archive_entries(dataset: Dataset) -> Iterator[tuple[str, Path | Sheet | byte
     yield "dataset.json", json.dumps(_description(dataset), indent=2, ensure_ascii=False).encode()
     yield "samples.csv", exports.samples_sheet(dataset, samples_of(dataset).order_by("pk"))
     yield "labels.csv", exports.labels_sheet(dataset, labels.current())
-    named = observations.spectral().filter(sample__isnull=False)
+    named = observations.spectra_of(dataset)
     for number, band_set in enumerate(exports.band_sets_of(named), 1):
         name = "spectra.csv" if number == 1 else f"spectra-{number}.csv"
         yield name, exports.spectra_sheet(named.filter(band_set=band_set))

@@ -72,8 +72,11 @@ def attribute_for(dataset: Dataset, name: str, values: Sequence[object]) -> Attr
 def classes_of(attribute: Attribute) -> tuple[str, ...]:
     if attribute.kind != "class" or attribute.pk is None:
         return ()
-    sets = Label.objects.filter(attribute=attribute).current().values_list("readings", flat=True).distinct()
-    return tuple(sorted({name for readings in sets for name in readings}))
+    labels = Label.objects.filter(attribute=attribute)
+    votes = labels.lone().filter(unanimous=True).values_list("vote", flat=True).distinct()
+    others = labels.lone().filter(unanimous=False), labels.accompanied()
+    sets = [readings for some in others for readings in some.values_list("readings", flat=True).distinct()]
+    return tuple(sorted(set(votes).union(*sets)))
 
 
 def _text(name: str, value: object) -> str:
@@ -179,3 +182,4 @@ def _convert(attribute: Attribute, kind: str) -> None:
         else:
             new = summarised(texts if kind == "class" else numbers)
         labels.filter(readings=readings).update(**new)
+    labels.filter(count=0).note_company()

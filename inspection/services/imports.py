@@ -15,7 +15,7 @@ from datasets.tables.cells import narrowing_key
 from datasets.tables.options import TableOptions
 from inspection.errors import Conflict
 from inspection.models import Dataset, Label, Observation, Sample, Status, TableImport, TrainingCase
-from inspection.models.label import SAME_PLACE
+from inspection.models.label import WRITTEN, later_in_place
 from inspection.services import jobs
 from inspection.services.datasets import lock
 from inspection.services.file_sets import keep_files, remove_files
@@ -109,8 +109,8 @@ def _hand_over(undone: TableImport) -> None:
             for some in in_batches(ids):
                 getattr(undone, relation).filter(pk__in=some).update(source=heir)
     # Judges whom it overruled stay so under a later value with no judge. It wrote its own value after these.
-    later = Label.objects.in_force().filter(**SAME_PLACE, judge="", count__gt=0, pk__gt=OuterRef("pk"))
-    first = Subquery(later.order_by("pk").values("source")[:1])
+    later = later_in_place().filter(judge="", count__gt=0)
+    first = Subquery(later.order_by(WRITTEN).values("source")[:1])
     undone.labels.filter(Exists(later), count=0).update(source=first)
 
 

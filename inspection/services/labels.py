@@ -85,7 +85,7 @@ def set_labels(*, dataset: Dataset, entries: Sequence[Entry], user: User) -> lis
             place = spellings.of(entry.view, entry.timepoint, entry.judge)
             new[samples[entry.sample].pk, attribute.pk, *place] += readings
     changes = _changes(new, old, {attribute.pk: attribute for attribute in attributes.values()})
-    written = Label.objects.bulk_create(new_label(*key, own, created_by=user) for key, own in changes.items())
+    written = Label.objects.add(new_label(*key, own, created_by=user) for key, own in changes.items())
     changed = [label for key, label in zip(changes, written, strict=True) if key in new]
     touched = {label.attribute_id for label in changed}
     refresh_usual({attribute for attribute in attributes.values() if attribute.pk in touched})

@@ -10,30 +10,45 @@ from django.core.cache.backends.locmem import LocMemCache
 from django.core.exceptions import EmptyResultSet
 from django.db import connection
 from django.db.models import QuerySet
+from numpy.typing import NDArray
 
 from inspection.models import Dataset
 
 Result = TypeVar("Result")
+Query = tuple[str, tuple[Any, ...]]  # SQL, and its parameters
 
 FIRST_ROWS = 5000
+_AS_TEXT = {  # each keeps the order of the query inside it
+    "sqlite": "SELECT group_concat(pk) FROM ({})",
+    "postgresql": "SELECT array_to_string(ARRAY({}), ',')",
+}
 _memory = LocMemCache("remembered", {"TIMEOUT": 24 * 3600, "OPTIONS": {"MAX_ENTRIES": 60}})
 
 
 def remembered(dataset_id: int, question: object, work: Callable[[], Result]) -> Result:
+    return Memory(dataset_id).recall(question, work)
+
+
+class Memory:
     """Every writer renews the revision by `datasets.lock`, so each process's memory is right on its own."""
-    if connection.in_atomic_block:  # a writer renews the revision once, and may write more after this
-        return work()
-    # Read before the work, so that a change during it outdates the result.
-    stamp = Dataset.everything.values_list("created_at", "revision").get(pk=dataset_id)
-    key = hashlib.sha256(repr((dataset_id, question)).encode()).hexdigest()
-    kept: tuple[object, Result] | None = _memory.get(key)
-    if kept is None or kept[0] != stamp:
-        kept = stamp, work()
-        _memory.set(key, kept)
-    return kept[1]
+
+    def __init__(self, dataset_id: int) -> None:
+        self._dataset_id = dataset_id
+        # Read before any work, so that a change during it outdates the result.
+        self._stamp = Dataset.everything.values_list("created_at", "revision").get(pk=dataset_id)
+
+    def recall(self, question: object, work: Callable[[], Result]) -> Result:
+        if connection.in_atomic_block:  # a writer renews the revision once, and may write more after this
+            return work()
+        key = hashlib.sha256(repr((self._dataset_id, question)).encode()).hexdigest()
+        kept: tuple[object, Result] | None = _memory.get(key)
+        if kept is None or kept[0] != self._stamp:
+            kept = self._stamp, work()
+            _memory.set(key, kept)
+        return kept[1]
 
 
-def asked_by(rows: QuerySet[Any]) -> object:
+def asked_by(rows: QuerySet[Any]) -> Query | None:
     try:
         return rows.query.sql_with_params()
     except EmptyResultSet:
@@ -54,18 +69,29 @@ class Listing:
         loaded: QuerySet[Any] | None = None,
         *,
         indexed: bool = False,
+        count: Callable[[], int] | None = None,
     ) -> None:
         """`loaded` says how to fetch a page's rows (joins, deferred fields), and filters nothing.
 
         Where an index counts and orders the rows (`indexed`), the first pages need no list of all ids.
+        `count` is then a quicker way to their number, if there is one.
         """
-        self._dataset, self._found, self._indexed = dataset, found.values_list("pk", flat=True), indexed
+        self._memory, self._found, self._indexed = (
+            Memory(dataset.pk),
+            found.values_list("pk", flat=True),
+            indexed,
+        )
         self._loaded = found.model._base_manager.all() if loaded is None else loaded
-        self._count = counted(dataset, found) if indexed else len(self._ids)
+        self._question = asked_by(self._found)
+        self._count = (
+            self._memory.recall(("count", self._question), count or found.count)
+            if indexed
+            else len(self._ids)
+        )
 
     @cached_property
-    def _ids(self) -> np.ndarray[Any, Any]:
-        return remembered(self._dataset.pk, asked_by(self._found), lambda: _packed(list(self._found)))
+    def _ids(self) -> NDArray[Any]:
+        return self._memory.recall(self._question, lambda: ids_of(self._found))
 
     def __len__(self) -> int:
         return self._count
@@ -77,5 +103,13 @@ class Listing:
         return [rows[pk] for pk in ids if pk in rows]
 
 
-def _packed(ids: list[int]) -> np.ndarray[Any, Any]:
-    return np.array(ids, np.min_scalar_type(max(ids, default=0)))
+def ids_of(rows: QuerySet[Any]) -> NDArray[Any]:
+    """In their order. Fetched as one text, since a row apiece takes several times as long as finding them."""
+    by_id = rows.query.order_by == ("pk",)  # which is quicker to sort here
+    if (query := asked_by((rows.order_by() if by_id else rows).values_list("pk"))) is None:
+        return np.empty(0, np.uint8)
+    sql, parameters = query
+    with connection.cursor() as cursor:
+        cursor.execute(_AS_TEXT[connection.vendor].format(sql), parameters)
+        ids = np.fromstring(cursor.fetchone()[0] or "", np.int64, sep=",")
+    return (np.sort(ids) if by_id else ids).astype(np.min_scalar_type(ids.max(initial=0)))

@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any, TypeVar
 
-from django.db.models import Avg, Count, Exists, F, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Avg, Count, F, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
 from datasets.problems import InputError
@@ -11,8 +12,10 @@ from datasets.tables.cells import clean, number
 from inspection.models import Attribute, Dataset, Label, Observation, Sample
 from inspection.models.label import SAME_PLACE
 from inspection.services.attributes import attribute_named
-from inspection.services.verdicts import Verdict, beside, flagged, verdicts_by_sample
+from inspection.services.verdicts import Verdict, flagged_samples, samples_with, verdicts_by_sample
 from inspection.services.visibility import attributes_of, samples_of
+
+Rows = TypeVar("Rows", bound=QuerySet[Any])
 
 COMPARISONS = ("gte", "lte", "gt", "lt")
 OWN_FILTERS = {
@@ -30,24 +33,35 @@ def find_samples(dataset: Dataset, filters: Mapping[str, str]) -> QuerySet[Sampl
 
     An attribute that shares a filter's name is written `attribute.NAME`.
     """
-    samples = samples_of(dataset)
-    for name, text in filters.items():
-        if text := clean(text):
-            samples = samples.filter(_condition(dataset, name, text))
-    return samples.order_by("pk")
+    return samples_of(dataset).filter(*_conditions(dataset, filters, "")).order_by("pk")
 
 
-def _condition(dataset: Dataset, name: str, text: str) -> Q:
+def of_samples(rows: Rows, dataset: Dataset, filters: Mapping[str, str]) -> Rows:
+    """The current labels or observations, among `rows`, of the samples that `find_samples` finds."""
+    conditions = _conditions(dataset, filters, "sample__")
+    return rows.filter(*conditions, sample__isnull=False) if filters else rows
+
+
+def _conditions(dataset: Dataset, filters: Mapping[str, str], path: str) -> list[Q]:
+    return [_condition(dataset, name, clean(text), path) for name, text in filters.items() if clean(text)]
+
+
+def _condition(dataset: Dataset, name: str, text: str, path: str) -> Q:
+    """`path` leads from the filtered rows to their sample."""
+
+    def among(samples: QuerySet[Any]) -> Q:
+        return Q((f"{path}pk__in", samples))
+
     if name in ("sample", "code", "search"):
-        return Q(code__icontains=text) if name == "search" else Q(code=text)
+        own = Q(code__icontains=text) if name == "search" else Q(code=text)
+        return among(dataset.samples.filter(own)) if path else own
     if name == "excluded":
-        return _if_true(name, text, ~Q(excluded=""))
+        return _if_true(name, text, among(dataset.samples.exclude(excluded="")))
     if name == "flagged":
-        labels = flagged(Label.objects.filter(attribute__dataset=dataset)).current()
-        return _if_true(name, text, Q(pk__in=labels.values("sample")))
+        return _if_true(name, text, among(flagged_samples(dataset.attributes.all())))
     if name == "observed":
         named = Observation.objects.current().filter(dataset=dataset, sample__isnull=False)
-        return _if_true(name, text, Q(pk__in=named.values("sample")))
+        return _if_true(name, text, among(named.values("sample")))
 
     stem, _, lookup = name.rpartition("__")
     if lookup not in (*COMPARISONS, "missing"):
@@ -58,35 +72,35 @@ def _condition(dataset: Dataset, name: str, text: str) -> Q:
         raise InputError(
             "unknown_filter", f"There is no filter or attribute {stem[:60]!r}. Choose from {known}."
         )
-    labels = Label.objects.filter(attribute=attribute).current()
+    labels = Label.objects.filter(attribute=attribute)
     if lookup == "missing":
-        return _if_true(name, text, ~Q(pk__in=labels.values("sample")))
+        return _if_true(name, text, ~among(samples_with(labels.lone(), labels.accompanied())))
     if attribute.kind == "number":
-        return _number_condition(attribute, lookup, text)
+        return among(_with_number(attribute, lookup, text))
     if lookup:
         raise InputError(
             "invalid_filter", f"{attribute} is a class, so it cannot be compared. Use {stem}=CLASS."
         )
     votes = Label.objects.current().filter(**SAME_PLACE).values("vote").annotate(votes=Count("pk"))
-    winners = labels.filter(vote__iexact=text).alias(
+    named = labels.filter(vote__iexact=text)
+    winners = named.accompanied().alias(
         own=Subquery(votes.filter(vote=OuterRef("vote")).values("votes")),
         rival=Subquery(
             votes.exclude(vote=OuterRef("vote")).exclude(vote="").order_by("-votes").values("votes")[:1]
         ),
     )
-    alone = ~Exists(beside())  # as most are, which an index shows, so their votes need no counting
-    return Q(pk__in=winners.filter(alone | Q(own__gt=Coalesce(F("rival"), 0))).values("sample"))
+    return among(samples_with(named.lone(), winners.filter(own__gt=Coalesce(F("rival"), 0))))
 
 
-def _number_condition(attribute: Attribute, lookup: str, text: str) -> Q:
+def _with_number(attribute: Attribute, lookup: str, text: str) -> QuerySet[Any]:
     value = number(text)
     if value is None:
         raise InputError("invalid_filter", f"{attribute} is a number, and {text[:40]!r} is not one.")
     low, high = ((value + sign * _ROUNDING * abs(value)) / attribute.factor for sign in (-1, 1))
     bound = {"gte": low, "lt": low, "lte": high, "gt": high}.get(lookup, (low, high))
-    means = Label.objects.filter(attribute=attribute).current().values("sample", "view", "timepoint")
-    matching = means.annotate(value=Avg("mean")).filter(**{f"value__{lookup or 'range'}": bound})
-    return Q(pk__in=matching.values("sample"))
+    labels, wanted = Label.objects.filter(attribute=attribute), {f"value__{lookup or 'range'}": bound}
+    judged = labels.accompanied().values("sample", "view", "timepoint").annotate(value=Avg("mean"))
+    return samples_with(labels.lone().alias(value=F("mean")).filter(**wanted), judged.filter(**wanted))
 
 
 def _if_true(name: str, text: str, condition: Q) -> Q:

@@ -1,6 +1,5 @@
 """Freezes a dataset's cases and labels, so that a model can always be traced to what it learned from."""
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager
@@ -10,12 +9,11 @@ from django.db.models import QuerySet
 
 from datasets.problems import Check, InputError
 from inspection.models import Attribute, Label, Observation, Split, TrainingCase, TrainingSet
-from inspection.services import truth
+from inspection.services.label_changes import labels_of_cases, note_basis
 from inspection.services.learners import Learner, usable_observations
-from inspection.services.marks import Marks, marks_on
+from inspection.services.marks import marks_on
 from inspection.services.planner import note_growth
 from inspection.services.regions import known_classes
-from inspection.services.remembered import remembered
 from inspection.services.scales import require_one_scale
 from inspection.services.slices import in_batches
 from mlmodels.cases import Target
@@ -53,9 +51,8 @@ def freeze(
         from_regions=by_pixel is not None,
         sound_class=sound or "",
     )
-    records = _records(training_set)  # first, so that a change between the two reads counts as one
     marks = marks_on(observations, attribute)
-    recorded, derived = _labels(observations, training_set, marks)
+    recorded, derived = labels_of_cases(observations, training_set, marks)
     labels = recorded | derived
     labelled_by_view = _labelled_by_view(observations, attribute, recorded)
     rows = list(observations.order_by("pk").values_list("pk", "sample", "sample__code"))
@@ -84,20 +81,9 @@ def freeze(
     require_one_scale(observations_of(training_set))
     note_growth(len(labels), TrainingCase)
     training_set.left_out = [asdict(reason) for reason in left_out]
-    training_set.fingerprint = _fingerprint(training_set, records)
-    training_set.save(update_fields=["left_out", "fingerprint"])
+    training_set.save(update_fields=["left_out"])
+    note_basis(training_set)
     return training_set
-
-
-def _labels(
-    observations: QuerySet[Observation], training_set: TrainingSet, marks: Mapping[int, Marks]
-) -> tuple[dict[int, str | float], dict[int, str]]:
-    """The recorded labels, and those that follow from regions where there is none."""
-    recorded = truth.labels_for(observations, training_set.attribute)
-    if not training_set.from_regions:
-        return recorded, {}
-    sound = training_set.sound_class or None
-    return recorded, {pk: one.label(sound) for pk, one in marks.items() if pk not in recorded}
 
 
 def _labelled_by_view(
@@ -132,40 +118,3 @@ def labelled_cases(training_set: TrainingSet) -> Sequence[tuple[str, str | float
 
 def observations_of(training_set: TrainingSet) -> QuerySet[Observation]:
     return Observation.objects.filter(cases__training_set=training_set)
-
-
-def changed_labels(training_set: TrainingSet) -> list[str]:
-    """The codes of the samples whose label or regions are no longer what the model learned."""
-    return remembered(training_set.dataset_id, ("changed", training_set.pk), lambda: _changed(training_set))
-
-
-def _changed(training_set: TrainingSet) -> list[str]:
-    if _fingerprint(training_set, _records(training_set)) == training_set.fingerprint:
-        return []
-    observations, from_regions = observations_of(training_set), training_set.from_regions
-    marks = marks_on(observations, training_set.attribute) if from_regions else {}
-    recorded, derived = _labels(observations, training_set, marks)
-    frozen = training_set.cases.values_list("observation", "sample_code", "label", "regions")
-    return sorted(
-        {
-            code
-            for pk, code, label, regions in frozen.iterator()
-            if recorded.get(pk, derived.get(pk)) != label
-            or (from_regions and marks.get(pk, Marks()).regions != regions)
-        }
-    )
-
-
-def _records(training_set: TrainingSet) -> str:
-    """Readings never change, save by an edit of their attribute, so they need not be read."""
-    attribute = training_set.attribute
-    labels = Label.objects.filter(attribute=attribute).in_force().order_by("pk")
-    places = list(labels.values_list("pk", "sample", "view", "timepoint"))
-    if training_set.from_regions:
-        places += attribute.regions.current().values_list("pk")  # type: ignore[arg-type]
-    return repr((attribute.kind, attribute.factor, attribute.edits.count(), places))
-
-
-def _fingerprint(training_set: TrainingSet, records: str) -> str:
-    seen = observations_of(training_set).order_by("pk").values_list("sample", "view", "timepoint")
-    return hashlib.sha256(f"{records}{list(seen)}".encode()).hexdigest()

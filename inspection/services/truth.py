@@ -64,9 +64,11 @@ def move_labels(*, source: Sample, target: Sample, view: str = "", timepoint: st
         source.labels.filter(**dict(zip(fields, place, strict=True))).update(
             sample=target, **dict(zip(fields, moved(*place), strict=True))
         )
+    target.labels.note_company()
+    target.observations.note_moved()
     # The two histories interleave, so one sample's cleared label could now hide the other's value.
     now = {label[1:5]: label.readings for label in recorded(Label.objects.filter(sample=target))}
-    Label.objects.bulk_create(
+    Label.objects.add(
         new_label(target.pk, *key, readings, created_by=user)
         for key, readings in kept.items()
         if now.get(key) != readings
@@ -115,7 +117,9 @@ def coded_values(attribute: Attribute) -> list[int]:
 
 def trainable_observations(dataset: Dataset) -> QuerySet[Observation]:
     """Current, named, and not excluded."""
-    return Observation.objects.current().filter(dataset=dataset, excluded="", sample__excluded="")
+    named = Observation.objects.current().filter(dataset=dataset, sample__isnull=False)
+    left_out = Observation.objects.filter(dataset=dataset).exclude(excluded="")
+    return named.exclude(pk__in=left_out).exclude(sample__in=dataset.samples.exclude(excluded=""))
 
 
 def labels_for(observations: QuerySet[Observation], attribute: Attribute) -> dict[int, str | float]:
@@ -124,7 +128,7 @@ def labels_for(observations: QuerySet[Observation], attribute: Attribute) -> dic
     values = {
         sample: {(key(verdict.view), key(verdict.timepoint)): verdict.value for verdict in verdicts}
         for sample, verdicts in verdicts_by_sample(
-            Label.objects.filter(attribute=attribute), [attribute]
+            Label.objects.filter(attribute=attribute, sample__in=observations.values("sample")), [attribute]
         ).items()
     }
     return {

@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
-from django.db.models import Exists, F, OuterRef, Q
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from inspection.models import Attribute, Label
-from inspection.models.label import SAME_PLACE, LabelQuerySet, as_typed, majority
+from inspection.models.label import SAME_PLACE, WRITTEN, LabelQuerySet, as_typed, majority
 
 Value = float | str
 Found = TypeVar("Found")
@@ -36,7 +36,9 @@ class Recorded(NamedTuple):
 
 
 def recorded(labels: LabelQuerySet) -> Iterable[Recorded]:
-    return map(Recorded._make, labels.current().order_by("pk").values_list(*Recorded._fields).iterator(5000))
+    return map(
+        Recorded._make, labels.current().order_by(WRITTEN).values_list(*Recorded._fields).iterator(5000)
+    )
 
 
 @dataclass(frozen=True)
@@ -118,26 +120,36 @@ def number_flags(attribute: Attribute, readings: Sequence[float]) -> list[str]:
     return flags
 
 
-def beside() -> LabelQuerySet:
-    """For a subquery: the other labels, past or present, in the place of the outer one."""
-    return Label.objects.filter(**SAME_PLACE).exclude(pk=OuterRef("pk"))
-
-
-def flagged(labels: LabelQuerySet) -> LabelQuerySet:
+def flagged_samples(attributes: Iterable[Attribute]) -> QuerySet[Label, Any]:
     """The same rule as `Verdict.flags`, for the database."""
+    attributes = list(attributes)
     spread = F("attribute__usual_spread")
+    odd = (
+        Q(low__lt=F("attribute__usual_low"))
+        | Q(high__gt=F("attribute__usual_high"))
+        | Q(high__gt=F("low") + spread)
+    )
+    split = Q(unanimous=False, mean__isnull=True)
     apart = (
         Q(high__gt=OuterRef("low") + spread)
         | Q(low__lt=OuterRef("high") - spread)
         | ~Q(vote=OuterRef("vote"))
     )
-    return labels.filter(
-        Q(low__lt=F("attribute__usual_low"))
-        | Q(high__gt=F("attribute__usual_high"))
-        | Q(unanimous=False, mean__isnull=True)
-        | Q(high__gt=F("low") + spread)
-        | Exists(beside().current().filter(apart))
+    beside = Label.objects.filter(**SAME_PLACE).exclude(pk=OuterRef("pk")).current()
+    numbers, classes, labels = (
+        Label.objects.filter(attribute__in=[one for one in attributes if one.kind in kinds])
+        for kinds in (["number"], ["class"], ["number", "class"])
     )
+    return samples_with(
+        numbers.filter(odd).lone(),
+        classes.filter(split).lone(),
+        labels.accompanied().filter(odd | split | Exists(beside.filter(apart))),
+    )
+
+
+def samples_with(first: QuerySet[Any], *others: QuerySet[Any]) -> QuerySet[Label, Any]:
+    """For a subquery: the samples of any of these labels."""
+    return first.values("sample").union(*(one.values("sample") for one in others), all=True)
 
 
 def verdicts_by_sample(labels: LabelQuerySet, attributes: Iterable[Attribute]) -> dict[int, list[Verdict]]:

@@ -3,9 +3,8 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
-from django.db.models import Case, Count, Exists, OuterRef, QuerySet, When
+from django.db.models import Case, Count, Q, QuerySet, When
 
 from datasets.modality import MODALITIES, MODALITY_NAMES
 from datasets.views import view_key
@@ -15,6 +14,7 @@ from inspection.services.visibility import samples_of
 from mlmodels.report import natural_order
 
 MOST_COLUMNS = 72
+_PICTURES = [one for one in MODALITIES if one != "cube"]
 
 
 @dataclass(frozen=True)
@@ -58,9 +58,10 @@ class ViewGrid:
         self.columns, self.left_out = remembered(dataset.pk, "view columns", self._columns)
 
     def samples(self, *, incomplete: bool = False, search: str = "") -> Listing:
-        found = self._incomplete if incomplete else samples_of(self._dataset)
+        found = self._incomplete() if incomplete else samples_of(self._dataset)
         found = found.filter(code__icontains=search) if search else found
-        return Listing(self._dataset, found.order_by("code") if self.columns else found.none())
+        found = found.order_by("code") if self.columns else found.none()
+        return Listing(self._dataset, found, indexed=not (incomplete or search))
 
     def rows_of(self, samples: Sequence[Sample]) -> list[tuple[Sample, list[Row]]]:
         """Each sample with one row for each of its timepoints, in one query."""
@@ -88,15 +89,28 @@ class ViewGrid:
 
     def _columns(self) -> tuple[list[Column], int]:
         """The commonest, in order, and how many more there are."""
-        counted = self._seen.values_list("scan__modality", "view").annotate(count=Count("pk"))
+        scans = self._dataset.scans
+        pictures = {one: Count("scan", filter=Q(scan__in=scans.filter(modality=one))) for one in _PICTURES}
+        counted = []
+        for found in self._seen.values("view").annotate(all=Count("*"), **pictures):  # with no join
+            found["cube"] = found["all"] - sum(found[one] for one in _PICTURES)
+            counted += [(-found[one], found["view"], one) for one in MODALITIES if found[one]]
         spellings = defaultdict(list)
-        for modality, view, _ in counted.order_by("-count", "view"):
+        for _, view, modality in sorted(counted):
             spellings[modality, view_key(view)].append(view)
         kept = sorted(list(spellings)[:MOST_COLUMNS], key=lambda key: (MODALITIES.index(key[0]), key[1]))
         return [Column(key[0], tuple(spellings[key])) for key in kept], len(spellings) - len(kept)
 
-    @cached_property
-    def _incomplete(self) -> QuerySet[Sample]:
+    def count_incomplete(self) -> int:
+        return remembered(self._dataset.pk, "incomplete", self._count_incomplete) if self.columns else 0
+
+    def _count_incomplete(self) -> int:
+        unscanned = samples_of(self._dataset).count() - self._seen.values("sample").distinct().count()
+        return unscanned + self._with_gaps().count()
+
+    def _with_gaps(self) -> QuerySet[Sample]:
+        if len(self.columns) < 2:
+            return Sample.objects.none()
         column = Case(
             *(
                 When(scan__modality=one.modality, view__in=one.spellings, then=index)
@@ -104,7 +118,8 @@ class ViewGrid:
             )
         )
         filled = self._seen.values("sample", "timepoint").annotate(filled=Count(column, distinct=True))
-        samples = samples_of(self._dataset)
-        with_gaps = samples.filter(pk__in=filled.filter(filled__lt=len(self.columns)).values("sample"))
-        scanned = Observation.objects.current().filter(sample=OuterRef("pk"), scan__isnull=False)
-        return with_gaps | samples.filter(~Exists(scanned))
+        return Sample.objects.filter(pk__in=filled.filter(filled__lt=len(self.columns)).values("sample"))
+
+    def _incomplete(self) -> QuerySet[Sample]:
+        lacking = Q(pk__in=self._with_gaps()) | ~Q(pk__in=self._seen.values("sample"))
+        return samples_of(self._dataset).filter(lacking)

@@ -1,14 +1,17 @@
 """How much a dataset holds, and how its labels are spread. These count every fruit."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import chain, pairwise
 from statistics import fmean
 from typing import Any
 
 import numpy as np
-from django.db.models import Count, Q
+from django.db.models import Count
+from numpy.typing import NDArray
 
-from inspection.models import Attribute, Dataset, Label
+from inspection.models import Attribute, Dataset, Label, Observation
 from inspection.models.label import majority
 from inspection.services.lookalikes import lookalikes
 from inspection.services.visibility import samples_of
@@ -27,12 +30,15 @@ class Counts:
 
 
 def counts_of(dataset: Dataset) -> Counts:
-    fruit = dataset.observations.current().aggregate(
-        rows=Count("pk", filter=Q(scan=None)), unnamed=Count("pk", filter=Q(sample=None))
+    fruit, samples = dataset.observations.current(), samples_of(dataset)
+    return Counts(
+        scans=dict(dataset.scans.order_by("modality").values_list("modality").annotate(Count("pk"))),
+        samples=samples.count(),
+        excluded=samples.exclude(excluded="").count(),
+        rows=fruit.filter(scan=None).count(),
+        unnamed=fruit.filter(pk__in=Observation.objects.filter(sample=None)).count(),
+        lookalikes=len(lookalikes(dataset)),
     )
-    samples = samples_of(dataset).aggregate(all=Count("pk"), out=Count("pk", filter=~Q(excluded="")))
-    scans = dict(dataset.scans.order_by("modality").values_list("modality").annotate(Count("pk")))
-    return Counts(scans, samples["all"], samples["out"], **fruit, lookalikes=len(lookalikes(dataset)))
 
 
 @dataclass(frozen=True)
@@ -56,34 +62,41 @@ class Balance:
 def balance_of(attribute: Attribute) -> Balance:
     """A sample whose views or timepoints differ counts under each of its values."""
     is_class = attribute.kind == "class"
+    field, labels = "vote" if is_class else "mean", Label.objects.filter(attribute=attribute)
     places: dict[tuple[Any, ...], list[Any]] = defaultdict(list)
-    labels = Label.objects.filter(attribute=attribute).current()
-    for row in labels.values_list("sample", "view", "timepoint", "vote" if is_class else "mean"):
+    for row in labels.accompanied().values_list("sample", "view", "timepoint", field):
         places[row[:3]].append(row[3])
-    labelled = len({place[0] for place in places})
-    if not is_class:
-        values = [fmean(means) * attribute.factor for means in places.values()]
-        return Balance(labelled, _histogram([place[0] for place in places], values))
-    won = {
-        (place[0], votes[0] if len(votes) == 1 else majority(filter(None, votes)))
-        for place, votes in places.items()
-    }
-    classes = Counter(sorted(name for _, name in won if name))  # equal counts go by name
-    bars = [Bar(name, count, {"": name}) for name, count in classes.most_common(_MOST_BARS)]
-    return Balance(labelled, bars, len(classes) - len(bars))
+    judged = (
+        (place[0], majority(filter(None, own)) if is_class else fmean(own)) for place, own in places.items()
+    )
+    values = chain(labels.lone().values_list("sample", field).iterator(), judged)
+    return _by_class(set(values)) if is_class else _histogram(values, attribute.factor)
 
 
-def _histogram(samples: list[int], values: list[float]) -> list[Bar]:
-    if not values:
-        return []
-    width = round_step((max(values) - min(values)) / (_MOST_BARS - 2) or abs(values[0]) or 1)
-    bins = np.floor(np.round(np.array(values) / width, 9)).astype(np.int64).tolist()
-    sizes = Counter(at for _, at in set(zip(samples, bins, strict=True)))
-    edges = {at: f"{at * width:.10g}" for at in range(min(sizes), max(sizes) + 2)}
-    return [
-        Bar(f"{edges[at]} to {edges[at + 1]}", sizes[at], {"__gte": edges[at], "__lt": edges[at + 1]})
-        for at in list(edges)[:-1]
+def _by_class(votes: set[tuple[int, Any]]) -> Balance:
+    classes = Counter(name for _, name in votes if name)
+    ranked = sorted(classes.items(), key=lambda one: (-one[1], one[0]))[:_MOST_BARS]
+    bars = [Bar(name, count, {"": name}) for name, count in ranked]
+    return Balance(len(dict(votes)), bars, len(classes) - len(bars))
+
+
+def _histogram(means: Iterable[tuple[int, Any]], factor: float) -> Balance:
+    found = np.fromiter(means, [("sample", np.int64), ("mean", np.float64)])
+    if not len(found):
+        return Balance(0, [])
+    samples, values = found["sample"], found["mean"] * factor
+    width = round_step(float(np.ptp(values)) / (_MOST_BARS - 2) or abs(float(values[0])) or 1)
+    bins = np.floor(np.round(values / width, 9)).astype(np.int64)
+    edges = {at: f"{at * width:.10g}" for at in range(bins.min(), bins.max() + 2)}
+    bars = [
+        Bar(f"{low} to {high}", _distinct(samples[bins == at]), {"__gte": low, "__lt": high})
+        for (at, low), (_, high) in pairwise(edges.items())
     ]
+    return Balance(_distinct(samples), bars)
+
+
+def _distinct(ids: NDArray[np.int64]) -> int:
+    return int(np.count_nonzero(np.diff(np.sort(ids), prepend=-1)))
 
 
 def round_step(least: float) -> float:

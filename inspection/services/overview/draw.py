@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from inspection.models import Attribute, Dataset, Observation
 from inspection.services.placed_labels import verdicts_for
+from inspection.services.remembered import ids_of
 from inspection.services.truth import trainable_observations
 from inspection.services.verdicts import Value
 
@@ -20,8 +21,8 @@ class Drawn:
 
 def draw(dataset: Dataset, attributes: Sequence[Attribute]) -> tuple[list[Drawn], int]:
     """Of the named fruit that are not excluded. Also says how many of those there are."""
-    ids = sorted(trainable_observations(dataset).values_list("pk", flat=True))
-    chosen = random.Random(0).sample(ids, min(len(ids), MOST_DRAWN))
+    ids = ids_of(trainable_observations(dataset).order_by("pk"))
+    chosen = ids[random.Random(0).sample(range(len(ids)), min(len(ids), MOST_DRAWN))].tolist()
     rows = Observation.objects.filter(pk__in=chosen).defer("mask").order_by("pk")
     fruit = list(rows.select_related("sample", "scan", "calibration"))
     verdicts = verdicts_for(fruit, attributes)
