@@ -119,14 +119,19 @@ class _ScanNames:
 
     def __init__(self, dataset: Dataset) -> None:
         self._scans: dict[tuple[str, ...], list[tuple[int, str]]] = defaultdict(list)
+        # `annotation_day01` is for `multispectral_day01`, but `apple_1` is not for `apple_1_back`.
+        self._bare_scans: dict[tuple[str, ...], list[tuple[int, str]]] = defaultdict(list)
         for pk, name in dataset.scans.values_list("pk", "name"):
-            self._scans[_words(name.rpartition("/")[2])].append((pk, name))
+            words = _words(name.rpartition("/")[2])
+            self._scans[words].append((pk, name))
+            if bare := tuple(word for word in words if not re.fullmatch(_SCAN_WORDS, word)):
+                self._bare_scans[bare].append((pk, name))
 
     def scan_of(self, file_name: str) -> int:
         path = PurePosixPath(file_name)
         words = _words(path.stem)
         bare = tuple(word for word in words if not re.fullmatch(_ROLE_WORDS, word))
-        found = self._scans.get(words) or self._scans.get(bare) or self._extending(bare)
+        found = self._scans.get(words) or self._scans.get(bare) or self._bare_scans.get(bare, [])
         if len(found) > 1:
             folders = set(path.parts[:-1])
             shared = [len(folders & set(name.split("/")[:-1])) for _, name in found]
@@ -137,14 +142,6 @@ class _ScanNames:
                 "no_scan", f"{file_name} {cause}. Name it as its scan is named, or add it on the scan's page."
             )
         return found[0][0]
-
-    def _extending(self, bare: tuple[str, ...]) -> list[tuple[int, str]]:
-        """`annotation_day01` is for `multispectral_day01`, but `apple_1` is not for `apple_1_back`."""
-        found = []
-        for words, scans in self._scans.items():
-            rest = [word for word in words if not re.fullmatch(_SCAN_WORDS, word)]
-            found += scans if bare and tuple(rest) == bare else []
-        return found
 
 
 def _words(name: str) -> tuple[str, ...]:
