@@ -66,6 +66,11 @@ def write_snapshot(source: Database, path: Path) -> None:
 
 def replace_all(source: Database, target: Database) -> None:
     """Leaves the target at the source's migrations. It gets all of the rows, or none."""
+    if target.vendor == "sqlite":  # as the source is, so its pages serve as they are
+        source.ensure_connection()
+        target.ensure_connection()
+        source.connection.backup(target.connection)
+        return
     old, tables = tables_of(target), tables_of(source).get_models(include_auto_created=True)
     with target.schema_editor() as editor:
         for table in old.get_models():
