@@ -45,6 +45,7 @@ def running(parts: Parts) -> Iterator[None]:
             for name, child in children.items():
                 if child.poll() is not None:
                     logger.warning("The %s ended with status %s, and starts again", name, child.returncode)
+                    _kill(child)  # what it started may live on
                     _end(child, on_purpose=False)
                     children[name] = _start(parts[name])
 
@@ -86,16 +87,21 @@ def _stop(children: Sequence["subprocess.Popen[bytes]"]) -> None:
     with suppress(KeyboardInterrupt, subprocess.TimeoutExpired):
         for child in children:
             child.wait(deadline - time.monotonic())
+    for child in children:  # all at once: a large one is slow to die, and another may hold the database
+        _kill(child)
     for child in children:
         _end(child, on_purpose=True)
 
 
-def _end(child: "subprocess.Popen[bytes]", *, on_purpose: bool) -> None:
-    """Also hands a worker's job back, which the sweep would do only after a long silence."""
-    from inspection.services.jobs import take_back_from
-
+def _kill(child: "subprocess.Popen[bytes]") -> None:
     with suppress(ProcessLookupError, PermissionError):
         os.killpg(child.pid, signal.SIGKILL)
+
+
+def _end(child: "subprocess.Popen[bytes]", *, on_purpose: bool) -> None:
+    """Waits for it, and hands a worker's job back, which the sweep would do only after a long silence."""
+    from inspection.services.jobs import take_back_from
+
     child.communicate()
     try:
         presence.mark_gone(worker := presence.worker_name(child.pid))
