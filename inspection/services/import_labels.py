@@ -7,7 +7,7 @@ from datasets.tables.cells import fold
 from inspection.models import Label
 from inspection.models.label import as_typed
 from inspection.services.import_plan import Plan, SetKey
-from inspection.services.labels import Spellings
+from inspection.services.labels import Spellings, overruled
 from inspection.services.verdicts import FLAG_WORDS, Recorded, Value, Verdict, learn_usual
 from inspection.services.verdicts import number_flags as flags_of
 
@@ -69,11 +69,10 @@ def plan_labels(plan: Plan, existing: dict[int, str]) -> None:
         ):
             plan.same_labels += [ids[*key[:4], judge] for judge in judged]
             continue
-        overruled = [] if key[4] else [judge for judge in judged if (*key[:4], judge) not in sets]
-        for judge in overruled:
-            plan.labels[*key[:4], judge] = []
+        cleared = overruled(key, readings, judged, sets)
+        plan.labels |= {own: [] for own in cleared}
         plan.labels[key] = readings
-        was = (before or []) + [value for judge in overruled for value in judged[judge].readings]
+        was = (before or []) + [value for own in cleared for value in judged[own[4]].readings]
         for at in rows[key]:
             if was:
                 plan.note_change(at, attribute.name, was, readings)

@@ -1,9 +1,9 @@
 """Typing labels in, one set of readings at a time, and their history."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -18,7 +18,9 @@ from inspection.services.codes import samples_coded
 from inspection.services.datasets import lock
 from inspection.services.verdicts import Recorded, Value, Verdict, recorded, refresh_usual
 
-_Key = tuple[int, int, str, str, str]  # sample, attribute, view, timepoint, judge
+Name = TypeVar("Name", int, str)
+SetOf = tuple[Name, Name, str, str, str]  # sample, attribute, view, timepoint, judge
+_Key = SetOf[int]
 
 
 @dataclass(frozen=True)
@@ -95,7 +97,6 @@ def set_labels(*, dataset: Dataset, entries: Sequence[Entry], user: User) -> lis
 def _changes(
     new: dict[_Key, list[Value]], old: dict[_Key, Recorded], attributes: dict[int, Attribute]
 ) -> dict[_Key, list[Value]]:
-    """A value with no judge also clears those of the judges who are not given with it."""
     places = defaultdict(list)
     for label in old.values():
         places[label[:4]].append(label)
@@ -103,13 +104,22 @@ def _changes(
     for key, readings in new.items():
         if readings == (old[key].readings if key in old else []):
             continue
-        labels = places[key[:4]] if readings and not key[4] else []
-        if overruled := [label[:5] for label in labels if label[:5] not in new]:
+        labels = places[key[:4]]
+        if cleared := overruled(key, readings, (label.judge for label in labels), new):
             if Verdict(attributes[key[1]], labels).is_restated_by(readings):
                 continue
-            changes |= {judged: [] for judged in overruled}
+            changes |= {judged: [] for judged in cleared}
         changes[key] = readings
     return changes
+
+
+def overruled(
+    key: SetOf[Name], readings: list[Value], judges: Iterable[str], given: Container[SetOf[Name]]
+) -> list[SetOf[Name]]:
+    """A value with no judge replaces those of its place's judges who are not given with it."""
+    if key[4] or not readings:
+        return []
+    return [own for judge in judges if (own := (*key[:4], judge)) not in given]
 
 
 def new_label(

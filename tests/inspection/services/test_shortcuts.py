@@ -1,0 +1,120 @@
+"""Lists skip work by `Label.alone`, and models by what has happened since. Neither may change an answer."""
+
+import random
+from collections import Counter, defaultdict
+
+from inspection.models import Deletion, Label, Observation, TrainingSet
+from inspection.services.attributes import change_attribute, classes_of
+from inspection.services.bin.deleting import delete_sample
+from inspection.services.bin.restoring import restore
+from inspection.services.datasets import lock
+from inspection.services.imports import undo_import
+from inspection.services.label_changes import changed_labels, differing
+from inspection.services.labels import Entry, set_labels
+from inspection.services.learners import Learner
+from inspection.services.overview.counts import balance_of
+from inspection.services.sample_search import find_samples
+from inspection.services.samples import merge_samples
+from inspection.services.training_sets import freeze, observations_of
+from inspection.services.verdicts import Verdict
+from tests.inspection.orchard import spectra_table
+from tests.inspection.sheets import imported
+
+
+def replayed():
+    """The current labels, from every row in the order of writing."""
+    latest = {}
+    for one in Label.objects.select_related("source", "sample", "attribute").order_by("pk"):
+        if (not one.source or one.source.applied) and not one.sample.deletion_id:
+            latest[one.sample_id, one.attribute, one.view, one.timepoint, one.judge] = one
+    return {key: one for key, one in latest.items() if one.readings}
+
+
+def check(dataset):
+    current, places = replayed(), defaultdict(list)
+    for key, one in current.items():
+        places[key[:4]].append(one)
+    verdicts = [(place[0], Verdict(place[1], own)) for place, own in places.items()]
+    assert set(Label.objects.current()) == set(current.values())
+    assert Label.objects.count_current() == len(current)
+
+    brix, taste = (dataset.attributes.get(name=name) for name in ("Brix", "taste"))
+    for filters, holds in [
+        ({"taste": "Sweet"}, lambda one: one.value == "sweet"),
+        ({"Brix__gte": "9.001"}, lambda one: one.attribute == brix and one.value >= 9.001),
+        ({"taste__missing": "false"}, lambda one: one.attribute == taste),
+        ({"flagged": "true"}, lambda one: one.flags),
+    ]:
+        found = find_samples(dataset, filters).values_list("pk", flat=True)
+        assert set(found) == {sample for sample, one in verdicts if holds(one)}, filters
+    tastes = [(sample, one) for sample, one in verdicts if one.attribute == taste]
+    won = Counter(name for _, name in {(sample, one.value) for sample, one in tastes} if name)
+    assert {bar.name: bar.samples for bar in balance_of(taste).bars} == won
+    assert set(classes_of(taste)) == {name for _, one in tastes for name in one.readings}
+    assert balance_of(brix).labelled == len({sample for sample, one in verdicts if one.attribute == brix})
+
+    for frozen in TrainingSet.objects.all():
+        everything = differing(frozen, observations_of(frozen))
+        assert changed_labels(frozen) == sorted({code for code, _ in everything})
+
+
+def test_shortcuts_change_no_answer_after_any_run_of_changes(api, dataset, user, finish_jobs):
+    chance = random.Random(1)
+    imported(api, spectra_table(16, views=2).replace(",v0,", ",,"), "spectra")
+
+    def sample():
+        return chance.choice(dataset.samples.order_by("pk"))
+
+    def label():
+        name = chance.choice(["Brix", "taste"])
+        value = chance.choice([7, 8.5, 12, 90] if name == "Brix" else ["sour", "sweet", "bland"])
+        return sample().code, name, value, chance.choice(["", "", "v1"]), chance.choice(["", "", "Ann", "Bo"])
+
+    def type_in():
+        code, name, value, view, judge = label()
+        entry = Entry(code, name, chance.choice([[value], [value], []]), view, judge=judge, clear=True)
+        set_labels(dataset=dataset, entries=[entry], user=user)
+
+    def send_sheet():
+        rows = [
+            f"{code},{view},{judge}," + (f"{value}," if name == "Brix" else f",{value}")
+            for code, name, value, view, judge in (label() for _ in range(4))
+        ]
+        imported(api, "\n".join(["sample,view,judge,Brix,taste", *rows]))
+
+    def undo():
+        if sheets := dataset.imports.filter(applied=True, kind="labels"):
+            undo_import(table_import=chance.choice(sheets), user=user)
+            finish_jobs()
+
+    def bring_back():
+        if deletion := Deletion.objects.last():
+            restore(deletion=deletion, user=user)
+
+    def merge():
+        source, target = chance.sample(list(dataset.samples.order_by("pk")), 2)
+        merge_samples(source=source, target=target, timepoint=source.code, user=user)
+
+    def move():
+        lock(dataset)
+        seen = chance.choice(Observation.objects.current().order_by("pk"))
+        seen.sample = sample()
+        seen.save()
+
+    def delete():
+        delete_sample(sample=sample(), user=user)
+
+    def learn():
+        freeze(attribute=dataset.attributes.get(name="Brix"), learners=[Learner.named("pls", {})])
+
+    learn()
+    steps = [type_in] * 12 + [send_sheet, undo, delete, bring_back, merge, move, learn] * 3
+    for step in [send_sheet, learn, *chance.sample(steps, len(steps))]:
+        step()
+        check(dataset)
+    first = TrainingSet.objects.order_by("pk")[0]
+    assert 0 < len(changed_labels(first)) < 16
+    assert Label.objects.lone().exists()
+
+    change_attribute(attribute=first.attribute, factor=2, user=user)
+    assert len(changed_labels(first)) == 16
