@@ -34,11 +34,9 @@ VIEWERS_MAY_POST = r"""(?x)
 VIEWERS_MAY_WRITE = {"prediction", "run", "job", "authtoken", "tokenterms"}
 # Not its attribute, which a corrected model names as its target.
 BERRIES_FRUIT = r"evil.{1,6}\$\^\$(?!brix)|evil[0-9]"
-LIMITED_TOKENS_MAY = {
+LIMITED_TOKENS_MAY = {  # and read predictions, but not the lab's, which is of a stored scan
     ("POST", "models/<str:ref>/predictions/"),
     ("POST", "models/<str:ref>/captures/"),
-    ("GET", "predictions/<int:pk>/"),
-    ("GET", "predictions/<int:pk>/files/<str:file_name>"),
     ("POST", "uploads/"),
     *((method, "uploads/<uuid:pk>/") for method in ("GET", "PATCH", "DELETE")),
 }

@@ -100,5 +100,6 @@ def test_a_limited_token_predicts_and_does_nothing_else(pages, api):
         camera.post(f"{made['url']}corrections/", {"value": 9}, format="json"),
     ):
         assert (response.status_code, response.json()["code"]) == (403, "token_limited")
+    assert camera.get(f"{made['url']}files/overlay.png").status_code == 404  # allowed, but a table has none
     Prediction.objects.update(scan=scan)  # as if its user had asked for it in the viewer
     assert [camera.get(made["url"] + path).status_code for path in ("", "files/overlay.png")] == [403, 403]
