@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from playwright.sync_api import expect
@@ -164,3 +166,10 @@ def test_a_viewer_lays_a_models_heat_map_over_the_scan_and_it_runs_once(browser,
         browser.reload()
     assert Prediction.objects.count() == 1
     expect(browser.get_by_role("radio", name="Brush")).to_have_count(0)
+
+
+def test_a_stage_smaller_than_its_margins_still_draws(browser, api, dataset):
+    viewer = Viewer(browser, uploaded(api))
+    browser.locator("#stage").evaluate("stage => Object.assign(stage.style, { width: '20px', minWidth: 0 })")
+    expect(browser.locator("#zoom")).to_have_text(re.compile(r"^[01]%"))
+    viewer.settle()

@@ -27,8 +27,9 @@ export const pixelAt = (place) => toScan(place).map(Math.floor);
 export const isInside = ([x, y]) => x >= 0 && y >= 0 && x < scan.width && y < scan.height;
 export const nearestPixel = ([x, y]) => [clamp(x, 0, scan.width - 1), clamp(y, 0, scan.height - 1)];
 
-const fittingScale = () =>
-  Math.min((camera.width - 2 * MARGIN) / scan.width, (camera.height - 2 * MARGIN) / scan.height, CLOSEST);
+// While a window is resized, the stage can be smaller than its margins.
+const room = (side) => Math.max(side - 2 * MARGIN, 1);
+const fittingScale = () => Math.min(room(camera.width) / scan.width, room(camera.height) / scan.height, CLOSEST);
 
 function move(x, y, scale, isFitted = false) {
   Object.assign(camera, { x: clamp(x, 0, scan.width), y: clamp(y, 0, scan.height), scale, isFitted });
