@@ -149,7 +149,8 @@ def _by_attribute(report: Report) -> list[dict[str, Any]]:
             )
             for name in names
         ]
-        titles = [f"{part} accuracy" if report.classes else RMSE_NAMES[part] for part in found]
+        accuracy = "accuracy" if report.parts[parts[0]].has_verdicts else "pixel accuracy"
+        titles = [f"{part} {accuracy}" if report.classes else RMSE_NAMES[part] for part in found]
         tables.append({"attribute": attribute, "titles": titles, "rows": rows})
     return tables
 
