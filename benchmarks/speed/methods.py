@@ -1,6 +1,6 @@
 """Each method's default training through the API, with its report and bundle, and then one prediction.
 
-It learns from 48 simulated strawberries on small trays, or for `cnn_lstm` from 12 simulated citrus.
+It learns from 32 simulated strawberries on small trays, or for `cnn_lstm` from nine simulated citrus.
 """
 
 import tempfile
@@ -27,10 +27,10 @@ _STUDIES = {"pixels": ("berries", "tissue"), "views": ("citrus", "infestation")}
 def measure() -> Iterator[Timing]:
     with tempfile.TemporaryDirectory() as name, running_server() as server:
         folder = Path(name)
-        for tray, scan in add_trays(server, "berries", map(small_tray, range(1, 7)), folder):
+        for tray, scan in add_trays(server, "berries", map(small_tray, range(1, 5)), folder):
             mask = write_mask(tray, folder / "mask.png")
             server.post(f"{scan['url']}regions/", [mask], attribute="tissue", classes=MASK_CLASSES)
-        add_citrus(server, "citrus", 12, folder)
+        add_citrus(server, "citrus", 9, folder)
         tray, citrus = small_tray(0), simulate_citrus(0)
         for method in METHODS.values():
             dataset, target = _STUDIES.get(method.takes, ("berries", "defect"))
@@ -46,4 +46,6 @@ def measure() -> Iterator[Timing]:
             seconds, prediction = timed(predict)
             answers = [result["value"] for result in with_heat_maps(server, prediction)]
             right = sum(answer == truth for answer, truth in zip(answers, truths, strict=True))
+            # A mean spectrum says little about one spot.
+            assert method.takes == "spectra" or right >= 0.75 * len(truths), (method.name, answers)
             yield Timing(f"  predict with heat maps ({right} of {len(truths)} right)", seconds)
