@@ -7,6 +7,7 @@ from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import Count, Q
 
 from datasets.problems import InputError
 from datasets.tables import cells
@@ -73,10 +74,10 @@ def classes_of(attribute: Attribute) -> tuple[str, ...]:
     if attribute.kind != "class" or attribute.pk is None:
         return ()
     labels = Label.objects.filter(attribute=attribute)
-    votes = labels.lone().filter(unanimous=True).values_list("vote", flat=True).distinct()
-    others = labels.lone().filter(unanimous=False), labels.accompanied()
+    votes = dict(labels.lone().values_list("vote").annotate(split=Count("pk", filter=Q(unanimous=False))))
+    others = [labels.accompanied(), *([labels.lone().filter(unanimous=False)] if any(votes.values()) else [])]
     sets = [readings for some in others for readings in some.values_list("readings", flat=True).distinct()]
-    return tuple(sorted(set(votes).union(*sets)))
+    return tuple(sorted(set(filter(None, votes)).union(*sets)))
 
 
 def _text(name: str, value: object) -> str:

@@ -14,7 +14,6 @@ from inspection.services.visibility import samples_of
 from mlmodels.report import natural_order
 
 MOST_COLUMNS = 72
-_PICTURES = [one for one in MODALITIES if one != "cube"]
 
 
 @dataclass(frozen=True)
@@ -90,11 +89,12 @@ class ViewGrid:
     def _columns(self) -> tuple[list[Column], int]:
         """The commonest, in order, and how many more there are."""
         scans = self._dataset.scans
-        pictures = {one: Count("scan", filter=Q(scan__in=scans.filter(modality=one))) for one in _PICTURES}
+        usual, *others = scans.order_by("modality").values_list("modality", flat=True).distinct() or ["cube"]
+        counts = {one: Count("scan", filter=Q(scan__in=scans.filter(modality=one))) for one in others}
         counted = []
-        for found in self._seen.values("view").annotate(all=Count("*"), **pictures):  # with no join
-            found["cube"] = found["all"] - sum(found[one] for one in _PICTURES)
-            counted += [(-found[one], found["view"], one) for one in MODALITIES if found[one]]
+        for found in self._seen.values("view").annotate(all=Count("*"), **counts):  # quicker than a join
+            found[usual] = found["all"] - sum(found[one] for one in others)
+            counted += [(-found[one], found["view"], one) for one in (usual, *others) if found[one]]
         spellings = defaultdict(list)
         for _, view, modality in sorted(counted):
             spellings[modality, view_key(view)].append(view)
@@ -105,7 +105,7 @@ class ViewGrid:
         return remembered(self._dataset.pk, "incomplete", self._count_incomplete) if self.columns else 0
 
     def _count_incomplete(self) -> int:
-        unscanned = samples_of(self._dataset).count() - self._seen.values("sample").distinct().count()
+        unscanned = len(self.samples()) - self._seen.values("sample").distinct().count()
         return unscanned + self._with_gaps().count()
 
     def _with_gaps(self) -> QuerySet[Sample]:

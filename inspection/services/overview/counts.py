@@ -8,11 +8,11 @@ from statistics import fmean
 from typing import Any
 
 import numpy as np
-from django.db.models import Count
+from django.db.models import Count, Q
 from numpy.typing import NDArray
 
 from inspection.models import Attribute, Dataset, Label, Observation
-from inspection.models.label import majority
+from inspection.models.label import LabelQuerySet, majority
 from inspection.services.lookalikes import lookalikes
 from inspection.services.visibility import samples_of
 
@@ -31,12 +31,13 @@ class Counts:
 
 def counts_of(dataset: Dataset) -> Counts:
     fruit, samples = dataset.observations.current(), samples_of(dataset)
+    unnamed = Observation.objects.current().filter(sample=None)  # few, and an index finds them
     return Counts(
         scans=dict(dataset.scans.order_by("modality").values_list("modality").annotate(Count("pk"))),
         samples=samples.count(),
         excluded=samples.exclude(excluded="").count(),
         rows=fruit.filter(scan=None).count(),
-        unnamed=fruit.filter(pk__in=Observation.objects.filter(sample=None)).count(),
+        unnamed=unnamed.aggregate(own=Count("pk", filter=Q(dataset=dataset)))["own"],
         lookalikes=len(lookalikes(dataset)),
     )
 
@@ -61,23 +62,36 @@ class Balance:
 
 def balance_of(attribute: Attribute) -> Balance:
     """A sample whose views or timepoints differ counts under each of its values."""
-    is_class = attribute.kind == "class"
-    field, labels = "vote" if is_class else "mean", Label.objects.filter(attribute=attribute)
+    labels = Label.objects.filter(attribute=attribute)
+    if attribute.kind == "class":
+        return _by_class(labels)
+    judged = ((sample, fmean(means)) for sample, means in _by_place(labels.accompanied(), "mean"))
+    return _histogram(chain(labels.lone().values_list("sample", "mean").iterator(), judged), attribute.factor)
+
+
+def _by_place(labels: LabelQuerySet, field: str) -> list[tuple[int, list[Any]]]:
     places: dict[tuple[Any, ...], list[Any]] = defaultdict(list)
-    for row in labels.accompanied().values_list("sample", "view", "timepoint", field):
+    for row in labels.values_list("sample", "view", "timepoint", field):
         places[row[:3]].append(row[3])
-    judged = (
-        (place[0], majority(filter(None, own)) if is_class else fmean(own)) for place, own in places.items()
+    return [(place[0], values) for place, values in places.items()]
+
+
+def _by_class(labels: LabelQuerySet) -> Balance:
+    """The database counts the samples that need no vote among judges."""
+    judged = Q(sample__in=labels.accompanied().values("sample"))
+    won = {
+        (sample, majority(filter(None, votes))) for sample, votes in _by_place(labels.accompanied(), "vote")
+    }
+    won.update(labels.lone().filter(judged).values_list("sample", "vote"))
+    plain = labels.lone().exclude(judged)
+    classes = Counter(name for _, name in won)
+    classes.update(dict(plain.values_list("vote").annotate(Count("sample", distinct=True))))
+    ranked = sorted(
+        ((name, count) for name, count in classes.items() if name), key=lambda one: (-one[1], one[0])
     )
-    values = chain(labels.lone().values_list("sample", field).iterator(), judged)
-    return _by_class(set(values)) if is_class else _histogram(values, attribute.factor)
-
-
-def _by_class(votes: set[tuple[int, Any]]) -> Balance:
-    classes = Counter(name for _, name in votes if name)
-    ranked = sorted(classes.items(), key=lambda one: (-one[1], one[0]))[:_MOST_BARS]
-    bars = [Bar(name, count, {"": name}) for name, count in ranked]
-    return Balance(len(dict(votes)), bars, len(classes) - len(bars))
+    bars = [Bar(name, count, {"": name}) for name, count in ranked[:_MOST_BARS]]
+    labelled = len(dict(won)) + plain.aggregate(samples=Count("sample", distinct=True))["samples"]
+    return Balance(labelled, bars, len(ranked) - len(bars))
 
 
 def _histogram(means: Iterable[tuple[int, Any]], factor: float) -> Balance:

@@ -50,6 +50,7 @@ def check(dataset):
     tastes = [(sample, one) for sample, one in verdicts if one.attribute == taste]
     won = Counter(name for _, name in {(sample, one.value) for sample, one in tastes} if name)
     assert {bar.name: bar.samples for bar in balance_of(taste).bars} == won
+    assert balance_of(taste).labelled == len({sample for sample, _ in tastes})
     assert set(classes_of(taste)) == {name for _, one in tastes for name in one.readings}
     assert balance_of(brix).labelled == len({sample for sample, one in verdicts if one.attribute == brix})
 
@@ -72,7 +73,7 @@ def test_shortcuts_change_no_answer_after_any_run_of_changes(api, dataset, user,
 
     def type_in():
         code, name, value, view, judge = label()
-        entry = Entry(code, name, chance.choice([[value], [value], []]), view, judge=judge, clear=True)
+        entry = Entry(code, name, chance.choice([[value], [value, value], []]), view, judge=judge, clear=True)
         set_labels(dataset=dataset, entries=[entry], user=user)
 
     def send_sheet():
@@ -107,6 +108,7 @@ def test_shortcuts_change_no_answer_after_any_run_of_changes(api, dataset, user,
     def learn():
         freeze(attribute=dataset.attributes.get(name="Brix"), learners=[Learner.named("pls", {})])
 
+    set_labels(dataset=dataset, entries=[Entry("f00", "taste", ["tart", "dry"], "top")], user=user)
     learn()
     steps = [type_in] * 12 + [send_sheet, undo, delete, bring_back, merge, move, learn] * 3
     for step in [send_sheet, learn, *chance.sample(steps, len(steps))]:
