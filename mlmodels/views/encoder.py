@@ -98,7 +98,7 @@ class Encoder(nn.Module):
         """Each stream's outputs, with one picture to a core."""
         sessions = [self._session(self.cnn(stream)) for stream in range(self.streams)]
         places = [(view, stream) for stream, views in enumerate(streams) for view in views]
-        found = {}
+        found: dict[tuple[int, int], Any] = {}
 
         def run(share: Sequence[tuple[int, int]]) -> None:
             for view, stream in share:
