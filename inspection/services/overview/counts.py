@@ -8,7 +8,7 @@ from statistics import fmean
 from typing import Any
 
 import numpy as np
-from django.db.models import Count, Q
+from django.db.models import Count, Q, Value
 from numpy.typing import NDArray
 
 from inspection.models import Attribute, Dataset, Label, Observation
@@ -78,7 +78,7 @@ def _by_place(labels: LabelQuerySet, field: str) -> list[tuple[int, list[Any]]]:
 
 def _by_class(labels: LabelQuerySet) -> Balance:
     """The database counts the samples that need no vote among judges."""
-    judged = Q(sample__in=labels.accompanied().values("sample"))
+    judged = Q(sample__in=labels.filter(alone=Value(False)).values("sample"))
     won = {
         (sample, majority(filter(None, votes))) for sample, votes in _by_place(labels.accompanied(), "vote")
     }

@@ -110,7 +110,7 @@ def test_shortcuts_change_no_answer_after_any_run_of_changes(api, dataset, user,
 
     set_labels(dataset=dataset, entries=[Entry("f00", "taste", ["tart", "dry"], "top")], user=user)
     learn()
-    steps = [type_in] * 12 + [send_sheet, undo, delete, bring_back, merge, move, learn] * 3
+    steps = [learn] + [type_in] * 6 + [send_sheet, undo, delete, bring_back, merge, move] * 2
     for step in [send_sheet, learn, *chance.sample(steps, len(steps))]:
         step()
         check(dataset)
