@@ -40,7 +40,7 @@ class PredictForm(ReferencesForm):
         super().__init__(request, model.name.dataset)
         method, newest = (
             Learner.named(model.method, model.options).method,
-            model.name.dataset.scans.order_by("-pk"),
+            model.name.dataset.scans.defer("naming", "checks", "notes").order_by("-pk"),
         )
         self.fields["scan"].queryset = newest.filter(pk__in=newest[:_SCANS_OFFERED])  # type: ignore[attr-defined]
         maps = [(kind, _MAP_NAMES.get(kind, kind.replace("_", " "))) for kind in (*method.heatmaps, "none")]
