@@ -3,7 +3,6 @@
 Their arrays are too small for a library's own threads, which then only get in each other's way.
 """
 
-import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
@@ -23,15 +22,22 @@ def _blas() -> ThreadpoolController:
     return ThreadpoolController().select(user_api="blas")
 
 
+@cache
+def cores() -> int:
+    """Those that this process may use, which in a container are fewer than the machine's."""
+    from joblib import cpu_count
+
+    return int(cpu_count())
+
+
 def without_blas_threads() -> AbstractContextManager[object]:
     return _blas().limit(limits=1)
 
 
 def one_to_a_core(work: Callable[[Item], Answer], items: Sequence[Item]) -> list[Answer]:
     """In the order of `items`."""
-    threads = min(len(items), os.cpu_count() or 1, _MOST_THREADS)
     with without_blas_threads():
-        if threads < 2:
+        if len(items) < 2 or (threads := min(len(items), cores(), _MOST_THREADS)) < 2:
             return [work(item) for item in items]
         with ThreadPoolExecutor(threads, "fruit") as pool:
             return list(pool.map(work, items))

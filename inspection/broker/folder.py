@@ -9,6 +9,7 @@ import hashlib
 import socket
 import time
 import uuid
+from collections import deque
 from contextlib import suppress
 from pathlib import Path
 from queue import Empty
@@ -26,7 +27,10 @@ def _bell_of(folder: Path) -> bytes:
 
 
 class Channel(virtual.Channel):
-    _bell: socket.socket | None = None
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self._bell: socket.socket | None = None
+        self._listed: dict[str, deque[Path]] = {}  # a backlog is listed once, and not for each message
 
     def _folder(self, queue: str) -> Path:
         folder = Path(self.connection.client.transport_options["folder"]) / queue
@@ -47,7 +51,10 @@ class Channel(virtual.Channel):
             sender.sendto(b"!", socket.MSG_DONTWAIT, _bell_of(draft.parent))
 
     def _get(self, queue: str, timeout: float | None = None) -> dict[str, Any]:
-        for path in self._messages(queue) or self._after_a_ring(queue):
+        if not self._listed.get(queue):
+            self._listed[queue] = deque(self._messages(queue) or self._after_a_ring(queue))
+        while self._listed[queue]:
+            path = self._listed[queue].popleft()
             try:
                 taken = path.rename(path.with_suffix(".taken"))
             except FileNotFoundError:

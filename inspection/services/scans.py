@@ -126,7 +126,7 @@ def _replace_files(scan: Scan, files: FilesByRole) -> None:
     replaced, scan.files = scan.files, keep_files(files)
     scan.save(update_fields=["files"])
     if not scan.calibrations.filter(files=replaced).exists() and scan.job.finished:
-        transaction.on_commit(lambda: remove_files(replaced))
+        transaction.on_commit(lambda: remove_files(replaced), robust=True)
 
 
 def _rename(scan: Scan, naming: Naming, user: User) -> None:

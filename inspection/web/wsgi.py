@@ -14,10 +14,12 @@ from inspection.running.keepalive import probe_silent_connections
 os.environ["DJANGO_SETTINGS_MODULE"] = "inspection.settings"
 _django = get_wsgi_application()
 
-from inspection.web.admission import CHUNKED  # noqa: E402  (these need Django's apps loaded)
+from inspection.broker.app import wake  # noqa: E402  (these need Django's apps loaded)
+from inspection.web.admission import CHUNKED  # noqa: E402
 from inspection.web.sweeper import start_sweeper  # noqa: E402
 
 reverse("home")  # imports every view now, and not during the first request
+wake("predict")  # and all that Celery needs to send
 start_sweeper()
 _once_listening = cache(probe_silent_connections)
 
