@@ -23,7 +23,7 @@ from datasets.readers.stored import StoredCube
 from datasets.scan_settings import ScanSettings
 from datasets.sketch import Sketch, draw_sketch
 
-_BLOCK_VALUES = 2**22
+_BLOCK_VALUES = 2**19
 _COLOUR_SIDE = 128
 
 

@@ -1,6 +1,6 @@
 """Who may see and change what. A stranger is told that a thing does not exist."""
 
-from typing import TypeVar, cast
+from typing import NamedTuple, TypeVar, cast
 
 from django.contrib.auth.models import User
 from django.db.models import F, Q, QuerySet
@@ -9,8 +9,16 @@ from django.http import HttpRequest
 
 from inspection.errors import Forbidden, NotFound
 from inspection.models import Dataset, Job, Model, Prediction, Role
+from inspection.prepared import Prepared
 
 AnyRow = TypeVar("AnyRow", bound=Row)
+
+
+class _Asker(NamedTuple):
+    """Stands for a user in a prepared query."""
+
+    pk: int
+    is_superuser: bool
 
 
 def user_of(request: HttpRequest) -> User:
@@ -18,8 +26,8 @@ def user_of(request: HttpRequest) -> User:
     return cast(User, request.user)
 
 
-def visible_datasets(user: User) -> QuerySet[Dataset]:
-    return Dataset.objects.all() if user.is_superuser else Dataset.objects.filter(memberships__user=user)
+def visible_datasets(user: User | _Asker) -> QuerySet[Dataset]:
+    return Dataset.objects.all() if user.is_superuser else Dataset.objects.filter(memberships__user=user.pk)
 
 
 def may(user: User, dataset: Dataset, role: Role) -> bool:
@@ -43,7 +51,7 @@ def dataset_for(user: User, name: str, role: Role = Role.VIEWER) -> Dataset:
     return dataset
 
 
-def visible_models(user: User) -> QuerySet[Model]:
+def visible_models(user: User | _Asker) -> QuerySet[Model]:
     return Model.objects.filter(name__dataset__in=visible_datasets(user)).select_related(
         "name__dataset", "job", "training_set__split"
     )
@@ -52,11 +60,11 @@ def visible_models(user: User) -> QuerySet[Model]:
 def model_for(user: User, ref: str, role: Role = Role.VIEWER) -> Model:
     """`name@3`, or `name` for the live version (the newest, until one is live)."""
     name, at, version = ref.partition("@")
-    versions = visible_models(user).filter(name__name=name)
+    model = None if at else _live_version.first(user.pk, name, is_superuser=user.is_superuser)
     if not at:
-        model = versions.filter(name__live=F("pk")).first() or versions.first()
-    else:
-        model = versions.filter(version=version).first() if version.isdecimal() and len(version) < 9 else None
+        model = model or visible_models(user).filter(name__name=name).first()
+    elif version.isdecimal() and len(version) < 9:
+        model = _version.first(user.pk, name, int(version), is_superuser=user.is_superuser)
     if model is None:
         raise NotFound(f"There is no model {ref!r}, or you are not a member of its dataset.")
     if role != Role.VIEWER:
@@ -64,10 +72,32 @@ def model_for(user: User, ref: str, role: Role = Role.VIEWER) -> Model:
     return model
 
 
-def visible_predictions(user: User) -> QuerySet[Prediction]:
+@Prepared
+def _live_version(user: int, name: str, *, is_superuser: bool) -> QuerySet[Model]:
+    return visible_models(_Asker(user, is_superuser)).filter(name__name=name, name__live=F("pk"))
+
+
+@Prepared
+def _version(user: int, name: str, version: int, *, is_superuser: bool) -> QuerySet[Model]:
+    return visible_models(_Asker(user, is_superuser)).filter(name__name=name, version=version)
+
+
+def visible_predictions(user: User | _Asker) -> QuerySet[Prediction]:
     """One of a stored scan shows that scan, so it takes a member of the scan's dataset too."""
     mine = visible_datasets(user)
     return Prediction.objects.filter(Q(scan=None) | Q(scan__dataset__in=mine), job__dataset__in=mine)
+
+
+def prediction_for(user: User, pk: int) -> Prediction:
+    """Without its answer, for fetching its pictures."""
+    if pk < 2**63 and (found := _prediction.first(user.pk, pk, is_superuser=user.is_superuser)):
+        return found
+    raise _not_here(Prediction, pk)
+
+
+@Prepared
+def _prediction(user: int, pk: int, *, is_superuser: bool) -> QuerySet[Prediction]:
+    return visible_predictions(_Asker(user, is_superuser)).filter(pk=pk).defer("answer")
 
 
 def row_for(user: User, rows: QuerySet[AnyRow], pk: int, dataset_path: str = "dataset") -> AnyRow:
@@ -85,5 +115,9 @@ def job_to_cancel(user: User, pk: int) -> Job:
 def one_of(rows: QuerySet[AnyRow], pk: int) -> AnyRow:
     row = rows.filter(pk=pk).first()
     if row is None:
-        raise NotFound(f"There is no {rows.model._meta.verbose_name} {pk} here, or it is not yours to see.")
+        raise _not_here(rows.model, pk)
     return row
+
+
+def _not_here(table: type[Row], pk: int) -> NotFound:
+    return NotFound(f"There is no {table._meta.verbose_name} {pk} here, or it is not yours to see.")

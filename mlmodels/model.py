@@ -30,6 +30,8 @@ from mlmodels.registry.entry import HeatmapKind
 from mlmodels.sides import defect_lead, merged
 from mlmodels.sources import Source, only_fruit, opened, surveyed
 
+_FEW_PIXELS = 80 * 80
+
 
 def family_of(method: Method, options: Options) -> type["Model"]:
     family: type[Model] = importlib.import_module(f"mlmodels.families.{method.takes_with(options)}").FAMILY
@@ -79,7 +81,8 @@ class Model(Family):
             effects = [self.band_effects(look, spectrum, alignment)] if wavelengths else []
             return self._result(look.fruit.position, [look], spectrum[None], effects)
 
-        results = for_each_fruit(result, range(len(found.fruit)))
+        light = not kind and all(one.mask.size < _FEW_PIXELS for one in found.fruit)
+        results = for_each_fruit(result, range(len(found.fruit)), light=light)
         return Prediction(self.manifest, results, [*checks, *strangers(results)], scan, kind)
 
     def predict_views(

@@ -5,7 +5,6 @@ import time
 import uuid
 from collections.abc import Callable
 from contextvars import copy_context
-from functools import cache
 from importlib import import_module
 
 from django.db import close_old_connections
@@ -18,6 +17,7 @@ from inspection.errors import DiskFull, status_of
 from inspection.models import Job, Status
 from inspection.models.job import UNFINISHED
 from inspection.outages import is_database_away, is_disk_full, is_out_of_memory
+from inspection.prepared import Prepared
 from inspection.running.presence import worker_name
 from inspection.services.jobs import MOST_ATTEMPTS
 from workers.running_job import Cancelled, ClaimLost, Interrupted, RunningJob
@@ -36,15 +36,19 @@ def drain(queue: str, stopping: Callable[[], bool] = lambda: False) -> None:
         close_old_connections()
 
 
-@cache
+@Prepared
 def _ready(queue: str) -> "QuerySet[Job, int]":
-    """Built once, since Django takes longer to build this query than the database takes to answer it."""
     waiting = Job.objects.filter(status=Status.QUEUED, queue=queue).exclude(parts__status__in=UNFINISHED)
-    return waiting.order_by("pk").values_list("pk", flat=True)
+    return waiting.order_by("pk").values_list("pk", flat=True)[:1]
+
+
+@Prepared
+def _job(pk: int) -> QuerySet[Job]:
+    return Job.objects.select_related("created_by").filter(pk=pk)
 
 
 def claim_next(queue: str) -> Job | None:
-    while (pk := _ready(queue).first()) is not None:
+    while (pk := _ready.first(queue)) is not None:
         claim, now = uuid.uuid4(), timezone.now()
         if Job.objects.filter(pk=pk, status=Status.QUEUED).update(
             status=Status.RUNNING,
@@ -54,7 +58,7 @@ def claim_next(queue: str) -> Job | None:
             signalled_at=now,
             worker=worker_name(),
         ):
-            return Job.objects.select_related("created_by").filter(pk=pk, claim=claim).first()
+            return next((row for row in _job(pk) if row.claim == claim), None)
     return None
 
 

@@ -34,7 +34,7 @@ def brixel_crops(header: Path, alignment: Alignment, features: PixelFeatures) ->
 
     def prepared(fruit: Fruit) -> NDArray[np.float32]:
         square = Frame(SIDE, enlarge=False, turnable=False).fit(scan.crop(fruit), alignment)
-        return features.lay_out(features.correct(square)[0], square).numpy()
+        return features.lay_out((slopes for slopes, _ in features.corrected(square)), square.inside).numpy()
 
     return for_each_fruit(prepared, find_fruit(scan))
 
@@ -101,5 +101,6 @@ def measure() -> list[Timing]:
                 lambda: brixel_crops(header, *model),
                 lambda: baseline_crops(header),
                 target=10,
+                rounds=11,
             )
         ]

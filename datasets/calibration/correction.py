@@ -15,7 +15,6 @@ from datasets.fruit import Box
 Level = NDArray[np.float32] | Cube
 
 _BLOCK_VALUES = 2**17  # stays in the processor's cache between the steps
-_TURNED_VALUES = 2**19
 _FRAME_BLOCK_VALUES = 2**20
 _SENSOR_LEVELS = (255, 1023, 4095, 16383, 32767, 65535)
 _NEARLY_FULL = 0.998  # some sensors stop a few counts short, or shift 12 bits up to 65,520
@@ -90,7 +89,7 @@ class Correction:
             return self.read(box.rows, box.columns)[..., bands][mask]
         factor, shift = np.ascontiguousarray(factor), np.ascontiguousarray(shift)
         spectra = rest = np.empty((np.count_nonzero(mask), raw.shape[2]), np.float32)
-        for _, place in cube.blocks(box.rows, factor.size, _TURNED_VALUES):
+        for _, place in cube.blocks(box.rows, factor.size, _BLOCK_VALUES):
             block = raw[place].copy().astype(np.float32)  # turning before widening moves fewer bytes
             block *= factor
             block += shift

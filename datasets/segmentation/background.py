@@ -11,6 +11,7 @@ from datasets.segmentation.shapes import Mask, Plane, as_bytes, disc, eroded
 
 _GRID_SIDE = 48  # the background is fitted on about this many pixels squared
 _ROUNDS = 4
+_CACHED_VALUES = 2**16
 _CANDIDATES = 64
 
 
@@ -42,17 +43,10 @@ def contrast(planes: NDArray[np.float32], region: Mask) -> Contrast:
     weights, plain = _fit(spectra, terms, _grown(spectra, inside, _seeds(spectra, rim, corners)), rim)
 
     spectrum = np.median(spectra[plain], axis=0)
-    by_column, by_row = (across @ weights[:5]).T, (down @ weights[5:]).T
+    by_column, by_row = weights[:5].T @ across.T, weights[5:].T @ down.T
     # A background of next to nothing has no colour of its own, so it counts as grey.
     grey = np.float32(0.02 * np.abs(spectra).max() + 1e-12)
-    change, power, along, own = np.zeros((4, height, width), np.float32)
-    for plane, row_part, column_part in zip(planes, by_row, by_column, strict=True):
-        expected = row_part[:, None] + column_part
-        cv2.accumulateSquare(plane - expected, change)
-        cv2.accumulateSquare(plane, power)
-        np.maximum(expected, grey, out=expected)
-        cv2.accumulateProduct(plane, expected, along)
-        cv2.accumulateSquare(expected, own)
+    change, power, along, own = _sums_over_bands(planes, by_row, by_column, grey)
     along /= np.sqrt(own)
     change = np.sqrt(change / bands)
     off_colour = np.maximum(power - along**2, 0)
@@ -71,6 +65,23 @@ def contrast(planes: NDArray[np.float32], region: Mask) -> Contrast:
         (change > _reach(change[background])) | (recoloured & (tint > 0.08)),
         float(np.quantile(tint[background], 0.9)),
     )
+
+
+def _sums_over_bands(
+    planes: NDArray[np.float32], by_row: NDArray[np.float32], by_column: NDArray[np.float32], grey: np.float32
+) -> NDArray[np.float32]:
+    """Of (seen − expected)², seen², seen × expected and expected². In the last two, no band is below grey."""
+    bands, height, width = planes.shape
+    sums, step = np.empty((4, height, width), np.float32), _CACHED_VALUES // (bands * width) + 1
+    for start in range(0, height, step):
+        seen = planes[:, start : start + step]
+        expected = by_row[:, start : start + step, None] + by_column[:, None]
+        change = seen - expected
+        np.maximum(expected, grey, out=expected)
+        pairs = (change, change), (seen, seen), (seen, expected), (expected, expected)
+        for total, pair in zip(sums, pairs, strict=True):
+            np.einsum("bhw,bhw->hw", *pair, out=total[start : start + step])
+    return sums
 
 
 def _powers(side: int, degree: int) -> NDArray[np.float32]:

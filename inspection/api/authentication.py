@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from django.contrib.auth.models import User
+from django.db.models import QuerySet
 from django.utils import timezone
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from knox.auth import TokenAuthentication
@@ -14,6 +15,7 @@ from rest_framework.request import Request
 
 from inspection.errors import Forbidden
 from inspection.models import Job, Prediction
+from inspection.prepared import Prepared
 
 # By route name. Anything else, such as a route that is added later, is closed to a limited token.
 _FOR_PREDICTING = {
@@ -37,13 +39,17 @@ class BearerAuthentication(TokenAuthentication):
 
     def authenticate_credentials(self, token: bytes) -> Any:
         """One query, where knox would read all of the user's tokens."""
-        digest = hash_token(token.decode(errors="replace"))
-        found = AuthToken.objects.select_related("user", "terms").filter(digest=digest).first()
+        found = _token.first(hash_token(token.decode(errors="replace")))
         if found is None:
             raise AuthenticationFailed("Invalid token.")
         if found.expiry and found.expiry <= timezone.now():
             raise AuthenticationFailed("This token has expired. Make a new one on your account page.")
         return self.validate_user(found)
+
+
+@Prepared
+def _token(digest: str) -> QuerySet[AuthToken]:
+    return AuthToken.objects.select_related("user", "terms").filter(digest=digest)
 
 
 def _is_predicting(request: Request, user: User) -> bool:

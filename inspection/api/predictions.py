@@ -10,7 +10,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from inspection.access import model_for, one_of, row_for, visible_predictions
+from inspection.access import model_for, one_of, prediction_for, row_for, visible_predictions
 from inspection.api.base import ApiView
 from inspection.api.captures import CaptureFields, sent_in
 from inspection.api.fields import SLOW_FIELDS, CheckSerializer, Files, SlowOutput
@@ -178,6 +178,6 @@ class OnePrediction(ApiView):
 class PredictionFile(ApiView):
     @extend_schema(responses={(200, "*/*"): OpenApiTypes.BINARY})
     def get(self, request: Request, pk: int, file_name: str) -> HttpResponse:
-        prediction = one_of(visible_predictions(self.user).defer("answer"), pk)
+        prediction = prediction_for(self.user, pk)
         content_type = guess_type(file_name)[0] or "application/octet-stream"
         return HttpResponse(predictions.picture_of(prediction, file_name), content_type=content_type)

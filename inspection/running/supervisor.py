@@ -18,6 +18,9 @@ from inspection.running.installation import marked_as_running
 
 _GRACE_SECONDS = 0.5
 _PACKAGES = Path(__file__).parents[2]
+_WEB_SERVER = "inspection.running.web_server"
+# glibc and granian's jemalloc would each keep megabytes of freed upload for every thread.
+_LEAN_MEMORY = {"MALLOC_ARENA_MAX": "1", "_RJEM_MALLOC_CONF": "narenas:1,tcache:false,dirty_decay_ms:0"}
 
 Parts = Mapping[str, Sequence[str]]  # by name: a module, and its arguments
 
@@ -29,7 +32,7 @@ def workers(queues: Sequence[str]) -> Parts:
 
 
 def web_server(host: str, port: int) -> Parts:
-    return {"web server": ["inspection.running.web_server", host, str(port)]}
+    return {"web server": [_WEB_SERVER, host, str(port)]}
 
 
 @contextmanager
@@ -70,7 +73,9 @@ def _start(part: Sequence[str]) -> "subprocess.Popen[bytes]":
     path = os.pathsep.join(filter(None, [str(_PACKAGES), os.environ.get("PYTHONPATH")]))
     return subprocess.Popen(
         [sys.executable, "-P", "-m", *part],
-        env=os.environ | {lifeline.VARIABLE: "1", "PYTHONPATH": path},
+        env=(_LEAN_MEMORY if part[0] == _WEB_SERVER else {})
+        | os.environ
+        | {lifeline.VARIABLE: "1", "PYTHONPATH": path},
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
         # So that Ctrl-C reaches the supervisor alone. In a session of its own, Linux would give training

@@ -4,11 +4,14 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import fields
 
+from django.db.models import QuerySet
+
 from datasets.captures import Capture
 from datasets.files import NamedFile
 from datasets.modality import Modality
 from inspection import store
 from inspection.models import FileEntry, FileSet
+from inspection.prepared import Prepared
 from inspection.store import HashedFile
 
 FilesByRole = Mapping[str, Sequence[HashedFile]]
@@ -30,9 +33,14 @@ def keep_files(files: FilesByRole) -> FileSet:
 
 def files_of(file_set: FileSet) -> dict[str, list[HashedFile]]:
     files = defaultdict(list)
-    for entry in file_set.entries.select_related("file"):
+    for entry in _entries(file_set.pk):
         files[entry.role].append(store.stored(entry.name, entry.file))
     return dict(files)
+
+
+@Prepared
+def _entries(file_set: int) -> QuerySet[FileEntry]:
+    return FileEntry.objects.filter(file_set=file_set).select_related("file")
 
 
 def capture_of(name: str, files: FilesByRole, modality: Modality | None = None) -> Capture:

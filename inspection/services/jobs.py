@@ -3,15 +3,13 @@
 import logging
 import threading
 import time
-from collections.abc import Sequence
 from contextlib import ExitStack
 from datetime import timedelta
 from functools import partial
-from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.models import User
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
@@ -20,6 +18,7 @@ from inspection.broker.app import wake
 from inspection.errors import Conflict
 from inspection.models import Dataset, Job, Status
 from inspection.models.job import UNFINISHED
+from inspection.prepared import Prepared
 from inspection.services import idempotency
 
 # The work of a kind is `run(job: RunningJob)` in workers/kinds/<kind>.py.
@@ -67,23 +66,20 @@ def wait_for(job: Job, seconds: float) -> None:
     Some of those are for predictions alone, which a bulk upload would otherwise crowd out.
     """
     start = time.monotonic()
-    # Compiled once: Django takes a millisecond over it, on a core that the worker needs.
-    unfinished = Job.objects.filter(pk=job.pk, status__in=UNFINISHED).values("pk").query.sql_with_params()
     with ExitStack() as seats:
         for room in [_waiting_room] if job.queue == "predict" else [_waiting_for_others, _waiting_room]:
             if not room.acquire(blocking=False):
                 break
             seats.callback(room.release)
         else:
-            while (waited := time.monotonic() - start) < seconds and _finds_a_row(*unfinished):
-                time.sleep(min(0.0007 + waited / 100, 0.25))
+            while (waited := time.monotonic() - start) < seconds and _unfinished(job.pk):
+                time.sleep(min(0.001 + waited / 100, 0.25))
     job.refresh_from_db()
 
 
-def _finds_a_row(sql: str, parameters: Sequence[Any]) -> bool:
-    with connection.cursor() as cursor:
-        cursor.execute(sql, parameters)
-        return bool(cursor.fetchall())
+@Prepared
+def _unfinished(pk: int) -> "QuerySet[Job, int]":
+    return Job.objects.filter(pk=pk, status__in=UNFINISHED).values_list("pk", flat=True)
 
 
 def cancel(*, job: Job) -> Job:

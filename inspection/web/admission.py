@@ -6,10 +6,12 @@ from contextlib import contextmanager
 from typing import IO
 
 from django.conf import settings
+from django.db.models import Count, QuerySet
 from django.http import HttpRequest
 
 from inspection.errors import Overloaded
 from inspection.models import Job, Status
+from inspection.prepared import Prepared
 from inspection.services import disk
 
 CHUNKED = "brixel.chunked"  # in the request's META, when its length is only the limit
@@ -48,9 +50,15 @@ def admitted(request: HttpRequest, stream: IO[bytes]) -> Iterator[Body]:
         yield Body(stream, require_room)
 
 
+@Prepared
+def _waiting_predictions() -> "QuerySet[Job, int]":
+    waiting = Job.objects.filter(status=Status.QUEUED, queue="predict")
+    return waiting.values("queue").annotate(count=Count("pk")).values_list("count", flat=True)
+
+
 @contextmanager
 def _place_in_queue() -> Iterator[None]:
-    waiting = Job.objects.filter(status=Status.QUEUED, queue="predict").count()
+    waiting = _waiting_predictions.first() or 0
     if waiting >= settings.BRIXEL_MOST_QUEUED_PREDICTIONS:
         raise Overloaded(f"{waiting:,} predictions are already waiting.")
     yield

@@ -4,7 +4,9 @@ After Zhao and others (2025), doi 10.3964/j.issn.1000-0593(2025)05-1310-09.
 """
 
 import numpy as np
+import torch
 from torch import Tensor
+from torch.nn import functional
 
 from mlmodels.framing import Square
 from mlmodels.networks.predictor import CropPredictor
@@ -23,17 +25,15 @@ class Sstn(CropPredictor):
         return Transformer(channels, outputs, self.options)
 
     def forward(self, square: Square) -> Tensor:
-        """Patches off the fruit are zero, and embed to zero, so only those around it are laid out."""
+        """Patches off the fruit are zero, and embed to zero, so only those on it are laid out."""
         network, patch = self.network, self.network.patch
-        rows, columns = (slice(at.min() // patch, at.max() // patch + 1) for at in np.nonzero(square.inside))
-        around = square.inside[
-            rows.start * patch : rows.stop * patch, columns.start * patch : columns.stop * patch
-        ]
-        channels = self.features.standardise(*self.features.correct(square))
-        [some] = network.embed(self.features.lay_out(channels, square._replace(inside=around))[None])
-        embedded = some.new_zeros(network.grid, network.grid, some.shape[1])
-        embedded[rows, columns] = some.unflatten(0, (len(around) // patch, -1))
-        return self.output(network.score(network.encode(embedded.flatten(0, 1)[None])))[0]
+        (row, column), (down, across) = np.divmod(np.nonzero(square.inside), patch)
+        on_fruit, own = np.unique(row * network.grid + column, return_inverse=True)
+        places = (own * patch + down) * patch + across
+        pixels = self.features.scatter(self.features.standardised(square), places, len(on_fruit) * patch**2)
+        embedded = torch.zeros_like(network.positions)
+        embedded[on_fruit] = functional.linear(pixels.view(len(on_fruit), -1), network.embedding.weight)
+        return self.output(network.score(network.encode(embedded[None])))[0]
 
 
 frame, build, fit = Sstn.frame, Sstn.build, Sstn.fit

@@ -1,20 +1,22 @@
 """From each pixel's spectrum to the channels that a network sees."""
 
+from collections.abc import Iterable, Iterator
+
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from scipy import ndimage
 from torch import Tensor, nn
-from torch.nn import functional
 
 from mlmodels.chemometrics.mnf import mnf
 from mlmodels.chemometrics.operators import savitzky_golay_matrix
 from mlmodels.device import device_of
-from mlmodels.framing import Square, Squares
+from mlmodels.framing import Floats, Square, Squares
 
 _TINY = 1e-12
 _DERIVATIVE_WINDOW = 11
 _BANDS_AT_ONCE = 16
+_CACHED_VALUES = 2**18
 _FITTING_PIXELS = 40_000
 _MOST_DEVIATIONS = 10.0  # one odd pixel must not decide a fruit
 _MOST_BLEMISH = 0.2  # or glints would set the channel's scale
@@ -43,19 +45,33 @@ class PixelFeatures(nn.Module):
 
     def forward(self, square: Square) -> Tensor:
         """Side, side, channel."""
-        corrected, aside = self.correct(square)
-        return self.lay_out(self.standardise(corrected, aside), square)
+        return self.lay_out(self.standardised(square), square.inside)
+
+    def standardised(self, square: Square) -> Iterator[Tensor]:
+        return (self.standardise(*block) for block in self.corrected(square))
 
     def correct(self, square: Square) -> tuple[Tensor, Tensor]:
         """Each pixel's corrected spectrum, and the channels that are kept aside."""
-        pixels = torch.from_numpy(square.pixels).to(device_of(self))
-        if not self.snv:
-            slopes = self._differentiate(pixels)
-            return functional.normalize(slopes, dim=1, eps=_TINY, out=slopes), pixels[:, :0]
+        spectra, aside = map(torch.cat, zip(*self.corrected(square), strict=True))
+        return spectra, aside
+
+    def corrected(self, square: Square) -> Iterator[tuple[Tensor, Tensor]]:
+        """The same in blocks of pixels, which stay in the processor's cache from one step to the next."""
+        pixels, device = square.pixels, device_of(self)
+        if self.snv:
+            yield self._snv(torch.from_numpy(pixels).to(device), square.inside)
+            return
+        derivative = self.derivative.cpu().numpy()
+        for block in np.array_split(pixels, pixels.size // _CACHED_VALUES + 1):
+            slopes = torch.from_numpy(_differentiated(block, derivative)).to(device)
+            lengths = torch.linalg.vector_norm(slopes, dim=1, keepdim=True).clamp_(min=_TINY)
+            yield slopes.div_(lengths), slopes[:, :0]
+
+    def _snv(self, pixels: Tensor, inside: NDArray[np.bool_]) -> tuple[Tensor, Tensor]:
         level = pixels.mean(1, keepdim=True)
         centred = pixels - level
         contrast = torch.linalg.vector_norm(centred, dim=1, keepdim=True) / pixels.shape[1] ** 0.5
-        blemish = torch.from_numpy(_blemish(level.cpu().numpy(), square.inside)).to(level)
+        blemish = torch.from_numpy(_blemish(level.cpu().numpy(), inside)).to(level)
         aside = torch.cat([level, contrast, blemish, torch.ones_like(level)], 1)
         return centred / contrast.clamp(min=_TINY), aside
 
@@ -63,11 +79,19 @@ class PixelFeatures(nn.Module):
         standard = torch.addcmul(-self.mean * self.factor, self._channels(corrected, aside), self.factor)
         return standard.clamp_(-_MOST_DEVIATIONS, _MOST_DEVIATIONS)
 
-    def lay_out(self, channels: Tensor, square: Square) -> Tensor:
-        places = torch.from_numpy(np.flatnonzero(square.inside)).to(channels.device)
+    def lay_out(self, blocks: Iterable[Tensor], inside: NDArray[np.bool_]) -> Tensor:
+        """`blocks` (pixel, channel) follow each other in reading order."""
+        return self.scatter(blocks, np.flatnonzero(inside), inside.size).view(*inside.shape, -1)
+
+    def scatter(self, blocks: Iterable[Tensor], places: NDArray[np.intp], count: int) -> Tensor:
+        """`count` pixels, which are zero but at `places`."""
+        rest = torch.from_numpy(places).to(device_of(self))
         # numpy asks for huge pages, so its zeros cost half as much to fill as torch's.
-        zeros = torch.from_numpy(np.zeros((square.inside.size, self.channels), np.float32)).to(channels)
-        return zeros.index_copy_(0, places, channels).view(*square.inside.shape, -1)
+        pixels = torch.from_numpy(np.zeros((count, self.channels), np.float32)).to(self.mean)
+        for block in blocks:
+            pixels.index_add_(0, rest[: len(block)], block)  # quicker than index_copy_
+            rest = rest[len(block) :]
+        return pixels
 
     def fit(
         self, squares: Squares, usual: Squares, wavelengths_nm: NDArray[np.float64] | None, seed: int
@@ -89,16 +113,6 @@ class PixelFeatures(nn.Module):
         if self.snv:
             self.mean[-1] = 0
 
-    def _differentiate(self, pixels: Tensor) -> Tensor:
-        """`pixels @ derivative`, without the zeros that lie outside the filter's window."""
-        slopes, bands = torch.empty_like(pixels), pixels.shape[1]
-        for first in range(0, bands, _BANDS_AT_ONCE):
-            own = slice(first, first + _BANDS_AT_ONCE)
-            start = max(0, min(first - _DERIVATIVE_WINDOW // 2, bands - _DERIVATIVE_WINDOW))
-            near = slice(start, own.stop + _DERIVATIVE_WINDOW // 2)
-            torch.mm(pixels[:, near], self.derivative[near, own], out=slopes[:, own])
-        return slopes
-
     def _channels(self, corrected: Tensor, aside: Tensor) -> Tensor:
         channels = corrected @ self.projection if self.components else corrected
         return torch.cat([channels, aside], 1) if self.snv else channels
@@ -115,6 +129,18 @@ class PixelFeatures(nn.Module):
             parts.append((corrected[some], corrected[some + touching[some]], aside[some]))
         spectra, neighbours, aside = map(torch.cat, zip(*parts, strict=True))
         return spectra, neighbours, aside
+
+
+def _differentiated(pixels: Floats, derivative: Floats) -> Floats:
+    """`pixels @ derivative`, without the zeros outside the filter's window. numpy's thin products are a
+    third quicker than torch's."""
+    slopes, bands = np.empty_like(pixels), pixels.shape[1]
+    for first in range(0, bands, _BANDS_AT_ONCE):
+        own = slice(first, first + _BANDS_AT_ONCE)
+        start = max(0, min(first - _DERIVATIVE_WINDOW // 2, bands - _DERIVATIVE_WINDOW))
+        near = slice(start, own.stop + _DERIVATIVE_WINDOW // 2)
+        np.matmul(pixels[:, near], derivative[near, own], out=slopes[:, own])
+    return slopes
 
 
 def _blemish(level: NDArray[np.float32], inside: NDArray[np.bool_]) -> NDArray[np.float64]:

@@ -124,7 +124,7 @@ class CropPredictor(Scorer):
         corrected, aside = self.features.correct(square)
         with torch.enable_grad():
             channels = self.features.standardise(corrected.requires_grad_(), aside)
-            [scores] = self.network(self.features.lay_out(channels, square)[None])
+            [scores] = self.network(self.features.lay_out([channels], square.inside)[None])
             [gradient] = torch.autograd.grad(scores @ self.direction(scores, sound), corrected)
         return corrected.detach(), gradient
 

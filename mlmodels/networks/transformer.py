@@ -41,11 +41,8 @@ class Transformer(MappedNetwork):
         )
 
     def maps(self, images: Tensor) -> Tensor:
-        return self.as_maps(self.encode(self.embed(images)))
-
-    def embed(self, images: Tensor) -> Tensor:
-        """The part of each token that is linear in the image."""
-        return functional.linear(self.patches(images).flatten(2), self.embedding.weight)
+        embedded = functional.linear(self.patches(images).flatten(2), self.embedding.weight)
+        return self.as_maps(self.encode(embedded))
 
     def from_maps(self, maps: Tensor, images: Tensor) -> Tensor:
         return self.score(maps.flatten(2).transpose(1, 2))
@@ -55,11 +52,11 @@ class Transformer(MappedNetwork):
 
     def patches(self, images: Tensor) -> Tensor:
         """Batch, patch, pixel of the patch, channel."""
-        rows, columns = (side // self.patch for side in images.shape[1:3])
-        tiled = images.unflatten(2, (columns, self.patch)).unflatten(1, (rows, self.patch))
+        tiled = images.unflatten(2, (self.grid, self.patch)).unflatten(1, (self.grid, self.patch))
         return tiled.transpose(2, 3).flatten(3, 4).flatten(1, 2)
 
     def encode(self, embedded: Tensor) -> Tensor:
+        """`embedded` is the part of each token that is linear in the image."""
         return self.encoder(embedded + (self.embedding.bias + self.positions))
 
     def score(self, tokens: Tensor) -> Tensor:

@@ -6,11 +6,14 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from typing import Any
 
+from django.db.models import QuerySet
+
 from datasets.problems import InputError
 from datasets.tables import read_spectra
 from inspection import store
 from inspection.errors import NotFound
 from inspection.models import Prediction
+from inspection.prepared import Prepared
 from inspection.services.file_sets import files_of
 from inspection.services.prediction_inputs import kept_views
 from inspection.services.predictions import forget_input
@@ -18,11 +21,16 @@ from workers.running_job import RunningJob
 from workers.stored_scans import predict_stored
 from workers.warm import loaded
 
-_ROWS = Prediction.objects.select_related("model", "files").defer("model__manifest", "model__options")
+
+@Prepared
+def _asked_by(job: int) -> QuerySet[Prediction]:
+    rows = Prediction.objects.filter(job=job).select_related("model", "files")
+    return rows.defer("model__manifest", "model__options")
 
 
 def run(job: RunningJob) -> None:
-    row = _ROWS.get(job=job.row)
+    if (row := _asked_by.first(job.row.pk)) is None:
+        raise NotFound("The model was deleted before it answered.")
     job.progress(0.1, "Predicting")
     packed = io.BytesIO()
     try:
