@@ -18,7 +18,7 @@ from mlmodels.chemometrics.layers import Angles, Arrays, Forest, Kernel, Linear,
 from mlmodels.chemometrics.operators import Floats
 from mlmodels.chemometrics.predictor import apply
 from mlmodels.chemometrics.rows import Rows, part
-from mlmodels.device import device_of
+from mlmodels.device import device_of, for_each_fruit
 from mlmodels.methods import random_forest, sam, svm
 from mlmodels.pixelwise.front import Front, fit_front
 from mlmodels.pixelwise.quick import LEVELS, Ballot, Gaussians, Nearness
@@ -29,7 +29,7 @@ from mlmodels.registry.regions import Learner, StackingOptions
 PIXELS, SVM_PIXELS = 8000, 3000
 INNER_FOLDS = 3
 SMALLEST_LEAF = 8  # a region's outline is never exact, so no leaf is grown for a few stray pixels
-_BLOCK_PIXELS = 8192
+_BLOCK_PIXELS = 2**15
 _RAREST = 1e-3  # the share of pixels at each end of a feature that the forest cannot tell apart
 _SOUND_ODDS = 3  # classes are drawn evenly, but most of a fruit is sound
 _ABSENT = -30.0  # the logit of a class that a fold has no pixel of
@@ -58,15 +58,19 @@ class Stack(nn.Module):
         scores: Tensor = self.judge(torch.cat([learner(features) for learner in self.learners.values()], 1))
         return scores.softmax(1).float()
 
-    @torch.no_grad()
     def look(self, surface: Surface) -> Planes:
         """(class, height, width): each pixel's probabilities."""
-        weight, bias = self.judge.weight.float(), self.judge.bias.float()
-        blocks = [
-            torch.addmm(bias[:, None], weight.T, torch.cat([learn(block) for learn in self._quick]))
-            for block in self.front.quickly(surface.pixels).split(_BLOCK_PIXELS, 1)
-        ]
-        return surface.lay_out(torch.cat(blocks, 1).softmax(0).T.cpu().numpy())
+        weight, bias, learners = self.judge.weight.float(), self.judge.bias.float(), self._quick
+
+        @torch.no_grad()
+        def probabilities(pixels: Planes) -> Tensor:
+            features = self.front.quickly(pixels)
+            return torch.addmm(
+                bias[:, None], weight.T, torch.cat([one(features) for one in learners])
+            ).softmax(0)
+
+        blocks = np.array_split(surface.pixels, len(surface.pixels) // _BLOCK_PIXELS + 1)
+        return surface.lay_out(torch.cat(for_each_fruit(probabilities, blocks), 1).T.cpu().numpy())
 
     @cached_property
     def _quick(self) -> list[Callable[[Tensor], Tensor]]:
