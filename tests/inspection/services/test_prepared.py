@@ -28,7 +28,8 @@ def test_a_prepared_query_gives_the_present_rows_for_each_value_and_form(dataset
 
     [found] = prepared(dataset.pk, "a", done=False)
     assert (found, found.log, found.created_at) == (waiting, ["one"], waiting.created_at)
-    assert Job.dataset.is_cached(found) and found.dataset.name == dataset.name
+    assert Job.dataset.is_cached(found)
+    assert found.dataset.name == dataset.name
     assert prepared(dataset.pk, "a", done=True) == [done]
     assert prepared(dataset.pk, hostile, done=False) == [odd]
     assert prepared(dataset.pk + 1, "a", done=False) == []
