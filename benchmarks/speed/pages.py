@@ -1,6 +1,7 @@
 """Every page and list of a simulated study, at 50,000 samples against 500.
 
-Each size has a process and a database of its own. Times are the processor's, which SQLite's share is part of.
+Each size has a process and a database of its own, and the two take turns on one core. Times are the
+processor's, which SQLite's share is part of.
 """
 
 import gc
@@ -9,15 +10,18 @@ import random
 import statistics
 import tempfile
 import time
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, ProcessPoolExecutor
+from contextlib import ExitStack
+from functools import cache
 from itertools import count
 from multiprocessing import get_context
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from benchmarks.harness import Timing
 
-SMALL, LARGE = 500, 50_000
-ROUNDS = 7
+SIZES = 50_000, 500
+ROUNDS = 9
 TARGET = 0.5
 _WORST_SHOWN = 5  # of the first views, besides all that miss the target
 _CORRECTED_SAMPLES = 40
@@ -26,12 +30,11 @@ _corrected, _random = count(), random.Random(0)
 
 class Cost(NamedTuple):
     seconds: float
-    first_seconds: float  # of the first view after a change
     queries: int
-    first_queries: int
 
 
-def costs_at(samples: int, home: str) -> dict[str, Cost]:
+def set_up(samples: int, home: str) -> dict[str, str]:
+    """Gives each page's address."""
     os.environ |= {"BRIXEL_HOME": home, "DJANGO_SETTINGS_MODULE": "inspection.settings"}
     import django
 
@@ -45,68 +48,64 @@ def costs_at(samples: int, home: str) -> dict[str, Cost]:
 
     call_command("migrate", verbosity=0)
     addresses = build("study", samples, ensure_administrator(), lambda: [drain(queue) for queue in QUEUES])
-    return {title: cost_of(address) for title, address in addresses.items()}
+    for address in addresses.values():
+        view(address)  # compiles its templates
+    gc.collect()
+    gc.freeze()  # or a collection of all that building the study left behind lands in some view
+    os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+    return addresses
 
 
-def cost_of(address: str) -> Cost:
-    from django.db import connection
+@cache
+def _signed_in() -> tuple[Any, Any]:
     from django.test import Client
 
     from inspection.models import Dataset
-    from inspection.services.labels import Entry, set_labels
 
     client, dataset = Client(SERVER_NAME="localhost"), Dataset.objects.get()
     client.force_login(dataset.created_by, "django.contrib.auth.backends.ModelBackend")
-
-    def view() -> tuple[float, int]:
-        queries = []
-        with connection.execute_wrapper(lambda execute, *query: queries.append(query) or execute(*query)):
-            start = time.process_time()
-            assert client.get(address).status_code == 200, address
-            return time.process_time() - start, len(queries)
-
-    view()  # compiles its templates
-    gc.collect()
-    gc.freeze()  # or a collection of all that building the study left behind lands in some view
-
-    def first_view() -> tuple[float, int]:
-        """After a correction of a label that the model learned, which outdates all that is remembered."""
-        entry = Entry(f"f{next(_corrected) % _CORRECTED_SAMPLES:05}", "brix", [_random.uniform(9, 11)])
-        assert set_labels(dataset=dataset, entries=[entry], user=dataset.created_by)
-        return view()
-
-    firsts, later = [first_view() for _ in range(ROUNDS)], [view() for _ in range(ROUNDS)]
-    return Cost(
-        *(statistics.median(seconds for seconds, _ in views) for views in (later, firsts)),
-        queries=later[-1][1],
-        first_queries=firsts[-1][1],
-    )
+    return client, dataset
 
 
-def measure() -> list[Timing]:
-    def in_a_process(samples: int) -> dict[str, Cost]:
-        with tempfile.TemporaryDirectory() as home, ProcessPoolExecutor(1, get_context("spawn")) as process:
-            return process.submit(costs_at, samples, home).result()
+def view(address: str) -> Cost:
+    from django.db import connection
 
-    small, large = in_a_process(SMALL), in_a_process(LARGE)
-    grown = {
-        title: (small[title], cost)
-        for title, cost in large.items()
-        if cost.queries > small[title].queries or cost.first_queries > small[title].first_queries
-    }
-    assert not grown, f"More queries at {LARGE:,} samples: {grown}"
-    ratios = {title: small[title].first_seconds / cost.first_seconds for title, cost in large.items()}
-    ranked = sorted(ratios, key=ratios.__getitem__)
-    worst = [title for at, title in enumerate(ranked) if at < _WORST_SHOWN or ratios[title] < TARGET]
-    return [
-        *(Timing(title, large[title].seconds, small[title].seconds, TARGET) for title in large),
-        *(
-            Timing(
-                f"First view after a change: {title}",
-                large[title].first_seconds,
-                small[title].first_seconds,
-                TARGET,
-            )
-            for title in worst
-        ),
-    ]
+    (client, _), queries = _signed_in(), []
+    with connection.execute_wrapper(lambda execute, *query: queries.append(query) or execute(*query)):
+        start = time.process_time()
+        assert client.get(address).status_code == 200, address
+        return Cost(time.process_time() - start, len(queries))
+
+
+def first_view(address: str) -> Cost:
+    """After a correction of a label that the model learned, which outdates all that is remembered."""
+    from inspection.services.labels import Entry, set_labels
+
+    _, dataset = _signed_in()
+    entry = Entry(f"f{next(_corrected) % _CORRECTED_SAMPLES:05}", "brix", [_random.uniform(9, 11)])
+    assert set_labels(dataset=dataset, entries=[entry], user=dataset.created_by)
+    return view(address)
+
+
+def _in_turn(title: str, work: Callable[[str], Cost], sides: list[tuple[Executor, str]]) -> Timing:
+    rounds = [[process.submit(work, address).result() for process, address in sides] for _ in range(ROUNDS)]
+    large, small = rounds[-1]
+    assert large.queries <= small.queries, f"{title}: {large.queries} queries against {small.queries}"
+    medians = (statistics.median(cost.seconds for cost in side) for side in zip(*rounds, strict=True))
+    return Timing(title, *medians, TARGET)
+
+
+def measure() -> Iterator[Timing]:
+    with ExitStack() as stack:
+        homes = [stack.enter_context(tempfile.TemporaryDirectory()) for _ in SIZES]
+        processes = [stack.enter_context(ProcessPoolExecutor(1, get_context("spawn"))) for _ in SIZES]
+        building = [
+            process.submit(set_up, *study) for process, *study in zip(processes, SIZES, homes, strict=True)
+        ]
+        studies, firsts = [one.result() for one in building], []
+        for title in studies[0]:
+            sides = [(process, study[title]) for process, study in zip(processes, studies, strict=True)]
+            firsts.append(_in_turn(f"First view after a change: {title}", first_view, sides))
+            yield _in_turn(title, view, sides)
+    ranked = sorted(firsts, key=lambda timing: timing.ratio)
+    yield from (timing for at, timing in enumerate(ranked) if at < _WORST_SHOWN or timing.missed)
