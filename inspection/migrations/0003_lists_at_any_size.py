@@ -1,9 +1,11 @@
+from typing import Any
+
 import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
 
-def note_company(apps, editor):
+def note_company(apps: Any, editor: Any) -> None:
     labels = apps.get_model('inspection', 'Label').objects.using(editor.connection.alias)
     place = {field: models.OuterRef(field) for field in ('sample', 'attribute', 'view', 'timepoint')}
     beside = labels.filter(**place).exclude(pk=models.OuterRef('pk'))

@@ -72,7 +72,7 @@ class LabelQuerySet(models.QuerySet["Label"]):
         self.filter(Exists(beside) | Q(count=0), alone=True).update(alone=False)
 
     def add(self, labels: Iterable["Label"]) -> list["Label"]:
-        written = self.bulk_create(labels)
+        written = Label.objects.bulk_create(labels)
         self.filter(sample__in={label.sample_id for label in written}).note_company()
         return written
 

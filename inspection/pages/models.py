@@ -85,7 +85,9 @@ def labels_changed(request: HttpRequest, ref: str) -> HttpResponse:
 
 def _changed_labels(model: Model) -> dict[str, Any]:
     changed = changed_samples(model.training_set)
-    samples = Sample.objects.filter(pk__in=[pk for _, pk in changed[:_MOST_LISTED]]).select_related("dataset")
+    samples = Sample.objects.filter(pk__in=[pk for _, pk in changed[:_MOST_LISTED] if pk]).select_related(
+        "dataset"
+    )
     return {"changed_count": len(dict(changed)), "changed": samples.order_by("code")}
 
 

@@ -69,7 +69,7 @@ def write(row: TableImport, plan: Plan, progress: Progress) -> None:
         ]
         with _batch(row):
             _insert(Label(source=row, created_by_id=row.created_by_id), labels)
-            Label.objects.filter(sample__in={one["sample"] for one in labels}).note_company()
+            Label.objects.filter(sample__in={samples[key[0]] for key, _ in sets}).note_company()
 
 
 def _insert(shared: Model, rows: list[dict[str, Any]]) -> None:

@@ -119,7 +119,8 @@ def overruled(
     """A value with no judge replaces those of its place's judges who are not given with it."""
     if key[4] or not readings:
         return []
-    return [own for judge in judges if (own := (*key[:4], judge)) not in given]
+    sets: Iterable[SetOf[Name]] = ((key[0], key[1], key[2], key[3], judge) for judge in judges)
+    return [own for own in sets if own not in given]
 
 
 def new_label(

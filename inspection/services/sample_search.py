@@ -60,8 +60,8 @@ def _condition(dataset: Dataset, name: str, text: str, path: str) -> Q:
     if name == "flagged":
         return _if_true(name, text, among(flagged_samples(dataset.attributes.all())))
     if name == "observed":
-        named = Observation.objects.current().filter(dataset=dataset, sample__isnull=False)
-        return _if_true(name, text, among(named.values("sample")))
+        seen = Observation.objects.current().filter(dataset=dataset, sample__isnull=False)
+        return _if_true(name, text, among(seen.values("sample")))
 
     stem, _, lookup = name.rpartition("__")
     if lookup not in (*COMPARISONS, "missing"):

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from django.db.models import Case, Count, Q, QuerySet, When
 
@@ -92,7 +93,8 @@ class ViewGrid:
         usual, *others = scans.order_by("modality").values_list("modality", flat=True).distinct() or ["cube"]
         counts = {one: Count("scan", filter=Q(scan__in=scans.filter(modality=one))) for one in others}
         counted = []
-        for found in self._seen.values("view").annotate(all=Count("*"), **counts):  # quicker than a join
+        by_view: Any = self._seen.values("view").annotate(all=Count("*"), **counts)  # quicker than a join
+        for found in by_view:
             found[usual] = found["all"] - sum(found[one] for one in others)
             counted += [(-found[one], found["view"], one) for one in (usual, *others) if found[one]]
         spellings = defaultdict(list)
