@@ -62,6 +62,7 @@ def _is_predicting(request: Request, user: User) -> bool:
     if request.method in ("GET", "HEAD") and route.url_name in ("prediction", "prediction-file"):
         return Prediction.objects.filter(pk=route.kwargs["pk"], created_by=user, scan=None).exists()
     if request.method == "POST" and route.url_name == "predictions":
+        request.user = user  # or the form is read as a stranger's, who may send no files
         return not isinstance(request.data, Mapping) or request.data.get("scan") in (None, "")
     if request.method == "GET" and route.url_name == "job":
         return Job.objects.filter(pk=route.kwargs["pk"], created_by=user, kind="predict").exists()

@@ -80,8 +80,10 @@ def test_a_limited_token_predicts_and_does_nothing_else(pages, api):
     stock(api)
     training_job = trained(api)["job"]
     camera = new_token(pages, only_predicts="on")
-    made = post(camera, {"new.csv": spectra_table(2).encode()}, to="/api/v1/models/sugar/predictions/").json()
-    assert len(made["results"]) == 2
+    table = spectra_table(40).encode()
+    assert len(table) > 4096  # more than a stranger may send
+    made = post(camera, {"new.csv": table}, to="/api/v1/models/sugar/predictions/").json()
+    assert len(made["results"]) == 40
     assert [camera.get(made[key]).status_code for key in ("url", "job")] == [200, 200]
     scan, predictions = uploaded(api)["id"], "/api/v1/models/sugar/predictions/"
     closed = (
