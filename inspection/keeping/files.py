@@ -53,6 +53,7 @@ def put_in_place(finished: Path, path: Path) -> None:
     if not path.parent.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
         store.sync(path.parent.parent)
+    store.sync(finished)  # a draft of a file that the store holds is not durable yet
     finished.replace(path)
     store.sync(path.parent)
 

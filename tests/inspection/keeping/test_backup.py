@@ -154,3 +154,13 @@ def test_a_home_with_files_does_not_start_on_an_empty_database(dataset, tmp_path
     owner_of(dataset, b"scan")
     shutil.copytree(settings.BRIXEL_HOME / "files", tmp_path / "files")
     assert "BRIXEL_DATABASE_URL" in brixel(tmp_path, "token", "admin").stderr
+
+
+def test_every_copied_file_is_on_the_disk_when_the_backup_ends(api, dataset, tmp_path, monkeypatch):
+    uploaded(api)
+    synced, fsync = set(), os.fsync
+    monkeypatch.setattr(os, "fsync", lambda opened: (synced.add(os.fstat(opened).st_ino), fsync(opened)))
+    back_up(tmp_path / "backup")
+    copies = {path.stat().st_ino for path in (tmp_path / "backup").glob("files/*/*")}
+    assert copies
+    assert copies <= synced
