@@ -52,10 +52,13 @@ def views_expected(manifest: Mapping[str, Any]) -> int:
 
 
 def answered_together(
-    captures: Sequence[tuple[str, PurePath]], manifest: Mapping[str, Any]
+    captures: Sequence[tuple[str, PurePath]], manifest: Mapping[str, Any], *, all_there: bool = True
 ) -> list[list[int]]:
-    """`by_fruit` for this model, on the server and offline alike."""
+    """`by_fruit` for this model, on the server and offline alike.
+
+    Unless the captures are `all_there`, a few photos in a folder may be the first of many fruit.
+    """
     if (most := views_expected(manifest)) == 1:
         return [[index] for index in range(len(captures))]
-    takes_photos = manifest["accepts"]["modality"] != "cube"
-    return by_fruit(captures, manifest["scan_settings"].get("name_pattern"), most_unnamed=most * takes_photos)
+    by_folder = all_there and manifest["accepts"]["modality"] != "cube"
+    return by_fruit(captures, manifest["scan_settings"].get("name_pattern"), most_unnamed=most * by_folder)

@@ -53,7 +53,7 @@ def plan_predictions(model: Model, names: Sequence[str], modality: Modality | No
     return [
         _together([planned[index] for index in fruit], views_expected(model.manifest))
         for fruit in answered_together(
-            [(one.name, PurePosixPath(one.scan[0])) for one in groups], model.manifest
+            [(one.name, PurePosixPath(one.scan[0])) for one in groups], model.manifest, all_there=False
         )
     ]
 

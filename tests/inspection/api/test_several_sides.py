@@ -66,3 +66,15 @@ def test_a_folder_is_grouped_as_it_is_offline(tmp_path):
     assert served == offline == [fruit[:2], fruit[2:3], fruit[3:]]
     assert [one.complete for one in planned] == [True, False, False]
     assert sorted(planned[0].references) == ["mon/dark.hdr", "mon/dark.raw", "mon/white.hdr", "mon/white.raw"]
+
+
+def test_the_first_photos_in_a_cameras_folder_are_not_taken_for_one_fruit():
+    accepts = {"modality": "rgb", "units": "counts"}
+    manifest = {"accepts": accepts, "scan_settings": {}, "options": {}, "most_views": 6}
+    model = Model(manifest=manifest, job=Job(status="done"))
+
+    def planned(*names):
+        return [one.files for one in plan_predictions(model, names, None)]
+
+    assert planned("IMG_0001.jpg", "IMG_0002.jpg") == [["IMG_0001.jpg"], ["IMG_0002.jpg"]]
+    assert planned("7_back.jpg", "7_front.jpg") == [["7_back.jpg", "7_front.jpg"]]
