@@ -18,7 +18,7 @@ from typing import Any
 from kombu.transport import virtual
 from kombu.utils.json import dumps, loads
 
-_LOOK_AGAIN_SECONDS = 0.02  # for a worker that no ring reaches, such as a queue's second
+_LOOK_AGAIN_SECONDS = 0.02  # for a worker that no ring reaches
 
 
 def _bell_of(folder: Path) -> bytes:
@@ -29,7 +29,6 @@ def _bell_of(folder: Path) -> bytes:
 class Channel(virtual.Channel):
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
-        self._bell: socket.socket | None = None
         self._listed: dict[str, deque[Path]] = {}  # a backlog is listed once, and not for each message
 
     def _folder(self, queue: str) -> Path:
@@ -52,7 +51,7 @@ class Channel(virtual.Channel):
 
     def _get(self, queue: str, timeout: float | None = None) -> dict[str, Any]:
         if not self._listed.get(queue):
-            self._listed[queue] = deque(self._messages(queue) or self._after_a_ring(queue))
+            self._listed[queue] = deque(self._awaited(queue))
         while self._listed[queue]:
             path = self._listed[queue].popleft()
             try:
@@ -65,20 +64,17 @@ class Channel(virtual.Channel):
                 return loads(text)
         raise Empty
 
-    def _after_a_ring(self, queue: str) -> list[Path]:
-        if self._bell is None:
-            self._bell = socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM)
-            self._bell.settimeout(_LOOK_AGAIN_SECONDS)
+    def _awaited(self, queue: str) -> list[Path]:
+        """The bell is held only while waiting, so that a queue's workers take turns with it."""
+        with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as bell:
+            bell.settimeout(_LOOK_AGAIN_SECONDS)
             with suppress(OSError):  # another worker has it
-                self._bell.bind(_bell_of(self._folder(queue)))
-        with suppress(TimeoutError):
-            self._bell.recv(1)
+                bell.bind(_bell_of(self._folder(queue)))
+            if waiting := self._messages(queue):
+                return waiting
+            with suppress(TimeoutError):
+                bell.recv(1)
         return self._messages(queue)
-
-    def close(self) -> None:
-        super().close()
-        if self._bell:
-            self._bell.close()
 
     def _size(self, queue: str) -> int:
         return len(self._messages(queue))
