@@ -30,13 +30,6 @@ class ErrorMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        response = self._answer(request)
-        # Granian drops a connection whose body was left unread. Unwarned, a client sends its next call there.
-        if response.status_code >= 400 and request.headers.get("Content-Length", "") not in ("", "0"):
-            response["Connection"] = "close"
-        return response
-
-    def _answer(self, request: HttpRequest) -> HttpResponse:
         request.get_host()
         if "%00" in request.get_full_path():
             return error_response(request, 400, "bad_request", "The address holds a null character.")

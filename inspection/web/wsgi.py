@@ -31,4 +31,10 @@ def application(environ: dict[str, Any], start_response: Any) -> Iterable[bytes]
         streamed = environ.get("CONTENT_TYPE", "").startswith("multipart/") or "HTTP_UPLOAD_OFFSET" in environ
         limit = settings.BRIXEL_MAX_UPLOAD_BYTES if streamed else settings.DATA_UPLOAD_MAX_MEMORY_SIZE
         environ["CONTENT_LENGTH"], environ[CHUNKED] = str(limit), True
-    return _django(environ, start_response)
+
+    def start(status: str, headers: list[tuple[str, str]]) -> Any:
+        # Granian drops a connection whose body was left unread. Unwarned, a client sends its next call there.
+        may_be_unread = status >= "400" and environ.get("CONTENT_LENGTH", "") not in ("", "0")
+        return start_response(status, [*headers, ("Connection", "close")] if may_be_unread else headers)
+
+    return _django(environ, start)

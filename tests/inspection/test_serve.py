@@ -43,6 +43,9 @@ def test_with_nothing_else_installed_and_then_offline_from_the_bundle(tmp_path):
         online = train_and_predict(server, tmp_path)["results"]
         (tmp_path / "model.zip").write_bytes(server.request("GET", "models/defects/download/").content)
         assert requests.get(f"{server.url}/static/brixel/base.css").ok
+        for _ in range(20):  # a refusal leaves its body unread, which must not cost the next call
+            refused = server.session.post(f"{server.url}/api/v1/datasets/none/scans/", data=bytes(10**6))
+            assert (refused.status_code, refused.headers["Connection"]) == (404, "close")
         children = psutil.Process(server.pid).children(recursive=True)
     assert len(children) >= 4
     assert [one for one in psutil.wait_procs(children, timeout=5)[1] if one.status() != "zombie"] == []

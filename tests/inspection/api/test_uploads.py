@@ -121,10 +121,3 @@ def test_a_repeat_that_overtakes_the_first_request_gets_its_answer(user):
 
 def test_an_empty_file_can_be_uploaded(api):
     assert append(api, start(api, "a.raw", 0).json(), 0, b"").json()["sha256"] == hashlib.sha256().hexdigest()
-
-
-def test_a_refusal_that_may_leave_a_body_unread_says_that_the_connection_ends(api):
-    refused = api.post("/api/v1/datasets/none/scans/", {"name": "tray"})
-
-    assert (refused.status_code, refused["Connection"]) == (404, "close")
-    assert "Connection" not in api.get("/api/v1/datasets/none/").headers
