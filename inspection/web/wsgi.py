@@ -32,7 +32,7 @@ def application(environ: dict[str, Any], start_response: Any) -> Iterable[bytes]
         limit = settings.BRIXEL_MAX_UPLOAD_BYTES if streamed else settings.DATA_UPLOAD_MAX_MEMORY_SIZE
         environ["CONTENT_LENGTH"], environ[CHUNKED] = str(limit), True
 
-    def start(status: str, headers: list[tuple[str, str]]) -> Any:
+    def start(status: str, headers: list[tuple[str, str]], _: object = None, /) -> Any:
         # Granian drops a connection whose body was left unread. Unwarned, a client sends its next call there.
         may_be_unread = status >= "400" and environ.get("CONTENT_LENGTH", "") not in ("", "0")
         return start_response(status, [*headers, ("Connection", "close")] if may_be_unread else headers)
