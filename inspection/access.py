@@ -60,9 +60,10 @@ def visible_models(user: User | _Asker) -> QuerySet[Model]:
 def model_for(user: User, ref: str, role: Role = Role.VIEWER) -> Model:
     """`name@3`, or `name` for the live version (the newest, until one is live)."""
     name, at, version = ref.partition("@")
-    model = None if at else _live_version.first(user.pk, name, is_superuser=user.is_superuser)
+    model = None
     if not at:
-        model = model or visible_models(user).filter(name__name=name).first()
+        live = _live_version.first(user.pk, name, is_superuser=user.is_superuser)
+        model = live or visible_models(user).filter(name__name=name).first()
     elif version.isdecimal() and len(version) < 9:
         model = _version.first(user.pk, name, int(version), is_superuser=user.is_superuser)
     if model is None:
