@@ -17,11 +17,8 @@ def serving(address: Address, *, with_workers: bool) -> Iterator[None]:
     prepare()
     from inspection.broker.app import QUEUES
 
-    parts = {
-        **supervisor.web_server(address.host, address.port),
-        **supervisor.workers(QUEUES if with_workers else ()),
-    }
-    with supervisor.running(parts):
+    workers = supervisor.workers(QUEUES if with_workers else ())
+    with supervisor.running([supervisor.web_server(address.host, address.port), *workers]):
         address.wait_until_served()
         (settings.BRIXEL_HOME / _LAST_URL).write_text(address.url)
         yield

@@ -7,8 +7,9 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from django.db import connection
@@ -18,39 +19,45 @@ from inspection.running.installation import marked_as_running
 
 _GRACE_SECONDS = 0.5
 _PACKAGES = Path(__file__).parents[2]
-_WEB_SERVER = "inspection.running.web_server"
 # glibc and granian's jemalloc would each keep megabytes of freed upload for every thread.
 _LEAN_MEMORY = {"MALLOC_ARENA_MAX": "1", "_RJEM_MALLOC_CONF": "narenas:1,tcache:false,dirty_decay_ms:0"}
-
-Parts = Mapping[str, Sequence[str]]  # by name: a module, and its arguments
 
 logger = logging.getLogger(__name__)
 
 
-def workers(queues: Sequence[str]) -> Parts:
-    return {f"{queue} worker": ["workers.app", queue] for queue in queues}
+@dataclass(frozen=True)
+class Part:
+    name: str
+    command: Sequence[str]  # a module, and its arguments
+    environment: dict[str, str] = field(default_factory=dict)  # the operator's own values win
 
 
-def web_server(host: str, port: int) -> Parts:
-    return {"web server": [_WEB_SERVER, host, str(port)]}
+def workers(queues: Sequence[str]) -> list[Part]:
+    return [Part(f"{queue} worker", ["workers.app", queue]) for queue in queues]
+
+
+def web_server(host: str, port: int) -> Part:
+    return Part("web server", ["inspection.running.web_server", host, str(port)], _LEAN_MEMORY)
 
 
 @contextmanager
-def running(parts: Parts) -> Iterator[None]:
+def running(parts: Sequence[Part]) -> Iterator[None]:
     """Ctrl-C, SIGTERM or a closed terminal ends the block without an error."""
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
             signal.signal(number, signal.default_int_handler)
-    children, stopping = {name: _start(part) for name, part in parts.items()}, threading.Event()
+    children, stopping = [_start(part) for part in parts], threading.Event()
 
     def restart_the_dead() -> None:
         while not stopping.wait(0.5):
-            for name, child in children.items():
+            for at, (part, child) in enumerate(zip(parts, children, strict=True)):
                 if child.poll() is not None:
-                    logger.warning("The %s ended with status %s, and starts again", name, child.returncode)
+                    logger.warning(
+                        "The %s ended with status %s, and starts again", part.name, child.returncode
+                    )
                     _kill(child)  # what it started may live on
                     _end(child, on_purpose=False)
-                    children[name] = _start(parts[name])
+                    children[at] = _start(part)
 
     watcher = threading.Thread(target=restart_the_dead, name="supervisor", daemon=True)
     watcher.start()
@@ -60,7 +67,7 @@ def running(parts: Parts) -> Iterator[None]:
     finally:
         stopping.set()
         watcher.join()
-        _stop(list(children.values()))
+        _stop(children)
 
 
 def wait_until_stopped() -> None:
@@ -68,14 +75,12 @@ def wait_until_stopped() -> None:
         time.sleep(1)
 
 
-def _start(part: Sequence[str]) -> "subprocess.Popen[bytes]":
+def _start(part: Part) -> "subprocess.Popen[bytes]":
     # -P keeps a `datasets` folder in the user's working directory from hiding the package of that name.
     path = os.pathsep.join(filter(None, [str(_PACKAGES), os.environ.get("PYTHONPATH")]))
     return subprocess.Popen(
-        [sys.executable, "-P", "-m", *part],
-        env=(_LEAN_MEMORY if part[0] == _WEB_SERVER else {})
-        | os.environ
-        | {lifeline.VARIABLE: "1", "PYTHONPATH": path},
+        [sys.executable, "-P", "-m", *part.command],
+        env=part.environment | os.environ | {lifeline.VARIABLE: "1", "PYTHONPATH": path},
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
         # So that Ctrl-C reaches the supervisor alone. In a session of its own, Linux would give training
