@@ -1,9 +1,12 @@
 """The WSGI application that granian runs."""
 
+import gc
 import os
 from collections.abc import Iterable
+from contextlib import closing
 from functools import cache
-from typing import Any
+from io import BytesIO
+from typing import IO, Any
 
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
@@ -22,6 +25,25 @@ reverse("home")  # imports every view now, and not during the first request
 wake("predict")  # and all that Celery needs to send
 start_sweeper()
 _once_listening = cache(probe_silent_connections)
+# Python collects in full only when old objects have grown by a quarter, so the modules must not count.
+gc.freeze()
+gc.collect()
+
+
+class _Input:
+    """Lets go of granian's buffer, which a request would otherwise hold until the collector finds it."""
+
+    def __init__(self, stream: IO[bytes]) -> None:
+        self._stream = stream
+
+    def read(self, size: int) -> bytes:
+        return self._stream.read(size)
+
+    def readline(self, size: int) -> bytes:
+        return self._stream.readline(size)
+
+    def close(self) -> None:
+        self._stream = BytesIO()
 
 
 def application(environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
@@ -37,4 +59,5 @@ def application(environ: dict[str, Any], start_response: Any) -> Iterable[bytes]
         may_be_unread = status >= "400" and environ.get("CONTENT_LENGTH", "") not in ("", "0")
         return start_response(status, [*headers, ("Connection", "close")] if may_be_unread else headers)
 
-    return _django(environ, start)
+    with closing(_Input(environ["wsgi.input"])) as environ["wsgi.input"]:
+        return _django(environ, start)
