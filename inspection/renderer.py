@@ -3,6 +3,7 @@
 Some formats can only be decoded whole, and that memory must not become the web server's.
 """
 
+import gc
 import signal
 import traceback
 from collections import OrderedDict
@@ -26,6 +27,7 @@ def _answer(key: str, question: str, arguments: tuple[Any, ...]) -> tuple[str, A
     if question == "open":
         while len(_views) >= _OPEN_SCANS:
             _views.popitem(last=False)
+            gc.collect()  # a view and its caches refer to each other, so nothing else would free them
         _views[key] = ScanView(*arguments)
         return "done", None
     if key not in _views:

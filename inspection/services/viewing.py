@@ -12,6 +12,7 @@ from typing import Any
 
 import inspection
 from datasets.files import NamedFile
+from datasets.limits import MIB
 from datasets.problems import InputError
 from datasets.scan_settings import ScanSettings
 from inspection.errors import Conflict
@@ -20,6 +21,8 @@ from inspection.services.file_sets import capture_of, files_of
 from inspection.services.pixels import modality_of
 
 _PATIENCE_SECONDS = 300
+# glibc would raise these limits to the largest array so far, and keep all that is freed below them.
+_LEAN_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(MIB), "MALLOC_TRIM_THRESHOLD_": str(8 * MIB)}
 
 
 class _Renderer:
@@ -55,7 +58,7 @@ class _Renderer:
                 [sys.executable, "-m", "inspection.renderer"],
                 stdin=theirs.fileno(),
                 cwd=Path(inspection.__file__).parents[1],
-                env=os.environ | {"OMP_NUM_THREADS": "1"},
+                env=_LEAN_MEMORY | os.environ | {"OMP_NUM_THREADS": "1"},
             )
         return process, ours
 
@@ -89,7 +92,6 @@ def rendered(scan: Scan, question: str, *arguments: object) -> Any:
 
 
 def _source(scan: Scan) -> tuple[object, ...]:
-
     assert scan.calibration is not None
     files = {
         role: [NamedFile(file.name, file.path) for file in group]  # the renderer knows nothing of the store
