@@ -91,7 +91,7 @@ def visible_predictions(user: User | _Asker) -> QuerySet[Prediction]:
 
 def prediction_for(user: User, pk: int) -> Prediction:
     """Without its answer, for fetching its pictures."""
-    if pk < 2**63 and (found := _prediction.first(user.pk, pk, is_superuser=user.is_superuser)):
+    if found := _prediction.first(user.pk, pk, is_superuser=user.is_superuser):
         return found
     raise _not_here(Prediction, pk)
 

@@ -4,14 +4,14 @@ Django takes ten times as long to write such a query as the database takes to an
 kept: every call reads the database.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, Generic, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections
-from django.db.models import Expression, Field, QuerySet
+from django.db.models import Expression, Field, Model, QuerySet
 
 Row = TypeVar("Row")
 
@@ -48,6 +48,8 @@ class Prepared(Generic[Row]):
         return _Written(rows, compiler, *compiler.as_sql())
 
     def __call__(self, *values: int | str, **form: bool) -> list[Row]:
+        if any(isinstance(value, int) and abs(value) >= 2**63 for value in values):  # no column holds it
+            return []
         written = self._written(len(values), **form)
         parameters = [values[one.place] if isinstance(one, _Slot) else one for one in written.parameters]
         compiler, rows = copy(written.compiler), written.rows.all()
@@ -58,3 +60,16 @@ class Prepared(Generic[Row]):
 
     def first(self, *values: int | str, **form: bool) -> Row | None:
         return next(iter(self(*values, **form)), None)
+
+
+def read_again(row: Model, fields: Sequence[str] = ()) -> None:
+    """`refresh_from_db` for these fields, or for all. Related rows that it holds stay as they are."""
+    values = _by_id(type(row), tuple(fields)).first(row.pk)
+    if values is None:
+        raise row.DoesNotExist
+    vars(row).update(values)
+
+
+@cache
+def _by_id(table: type[Model], fields: tuple[str, ...]) -> Prepared[dict[str, Any]]:
+    return Prepared(lambda pk: table._base_manager.filter(pk=pk).order_by().values(*fields))

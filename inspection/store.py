@@ -11,7 +11,7 @@ import hashlib
 import os
 import tempfile
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
@@ -20,11 +20,12 @@ from shutil import rmtree
 from uuid import UUID
 
 from django.conf import settings
-from django.db import IntegrityError, transaction
+from django.db import DEFAULT_DB_ALIAS, IntegrityError, transaction
 
 from datasets.files import NamedFile
 from inspection.errors import Conflict
 from inspection.models import StoredFile
+from inspection.plain_writes import insert_alike
 
 PIECE_BYTES = 252 * 1024  # aligned writes of 256 KiB took twice as long on ext4
 _REMOVAL_LOCK = "removal.lock"
@@ -56,6 +57,7 @@ class Draft:
         with self._file:
             sha256, size = self._hash.hexdigest(), self._file.tell()
             self._file.flush()
+            # Only a head start for `put_in_place`, so that no transaction waits for a large file.
             if not path_of(sha256).exists():  # a line sends the same references with every scan
                 os.fsync(self._file.fileno())
         return HashedFile(self._name, self._path, sha256, size)
@@ -95,37 +97,39 @@ def hashed(file: NamedFile) -> HashedFile:
 
 def keep(file: HashedFile) -> StoredFile:
     """Call this inside the transaction that links the result to its owner."""
-    return keep_all([file])[0]
+    keep_all([file])
+    return StoredFile.from_db(DEFAULT_DB_ALIAS, ["sha256", "size"], [file.sha256, file.size])
 
 
-def keep_all(files: Iterable[HashedFile]) -> list[StoredFile]:
+def keep_all(files: Iterable[HashedFile]) -> None:
     # In one order for everyone, so that two uploads that share references cannot deadlock.
     by_hash = dict(sorted({file.sha256: file for file in files}.items()))
-    rows = [StoredFile(sha256=sha256, size=file.size) for sha256, file in by_hash.items()]
-    # An insert that updates the rows which are there already locks them all, in one statement.
-    StoredFile.objects.bulk_create(
-        rows, update_conflicts=True, update_fields=["size"], unique_fields=["sha256"]
-    )
+    rows = [{"sha256": sha256, "size": file.size} for sha256, file in by_hash.items()]
+    # Updating a row that is there already locks it.
+    insert_alike(StoredFile(), rows, on_conflict="(sha256) DO UPDATE SET size = excluded.size")
     for file in by_hash.values():
         _move_in(file)
-    return rows
 
 
 def _move_in(file: HashedFile) -> None:
-    path, mark = path_of(file.sha256), _folder("arriving") / file.sha256
+    path, mark = path_of(file.sha256), settings.BRIXEL_HOME.joinpath("arriving", file.sha256)
     if not file.path.exists():
         raise Conflict("file_removed", f"{file.name} was deleted just now. Send it again.")
-    if path.exists() and path.stat().st_size != file.size:  # damaged, and here is a sound copy
-        path.unlink()
-    if not path.exists():
-        if not path.parent.exists():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            sync(path.parent.parent)
-        sync(file.path)  # done already, unless the store held it when it came
-        mark.touch()
-        os.link(file.path, path)  # not a move: the transaction may still fail and be tried again
-        sync(path.parent)
+    if not path.exists() or path.stat().st_size != file.size:  # or damaged, and here is a sound copy
+        path.unlink(missing_ok=True)
+        _folder("arriving").joinpath(mark.name).touch()
+        put_in_place(file.path, path, os.link)  # not a move: the transaction may fail and be tried again
     transaction.on_commit(partial(mark.unlink, missing_ok=True))
+
+
+def put_in_place(finished: Path, path: Path, how: Callable[[Path, Path], None] = os.replace) -> None:
+    """The one way in which a file gets its lasting name, so that a power cut takes neither."""
+    if not path.parent.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        sync(path.parent.parent)
+    sync(finished)
+    how(finished, path)
+    sync(path.parent)
 
 
 def stored(name: str, row: StoredFile) -> HashedFile:

@@ -8,7 +8,7 @@ from contextvars import copy_context
 from importlib import import_module
 
 from django.db import close_old_connections
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from datasets.problems import InputError
@@ -17,6 +17,7 @@ from inspection.errors import DiskFull, status_of
 from inspection.models import Job, Status
 from inspection.models.job import UNFINISHED
 from inspection.outages import is_database_away, is_disk_full, is_out_of_memory
+from inspection.plain_writes import update
 from inspection.prepared import Prepared
 from inspection.running.presence import worker_name
 from inspection.services.jobs import MOST_ATTEMPTS
@@ -37,28 +38,25 @@ def drain(queue: str, stopping: Callable[[], bool] = lambda: False) -> None:
 
 
 @Prepared
-def _ready(queue: str) -> "QuerySet[Job, int]":
+def _ready(queue: str) -> QuerySet[Job]:
     waiting = Job.objects.filter(status=Status.QUEUED, queue=queue).exclude(parts__status__in=UNFINISHED)
-    return waiting.order_by("pk").values_list("pk", flat=True)[:1]
-
-
-@Prepared
-def _job(pk: int) -> QuerySet[Job]:
-    return Job.objects.select_related("created_by").filter(pk=pk)
+    return waiting.order_by("pk")[:1]
 
 
 def claim_next(queue: str) -> Job | None:
-    while (pk := _ready.first(queue)) is not None:
-        claim, now = uuid.uuid4(), timezone.now()
-        if Job.objects.filter(pk=pk, status=Status.QUEUED).update(
-            status=Status.RUNNING,
-            claim=claim,
-            attempts=F("attempts") + 1,
-            started_at=now,
-            signalled_at=now,
-            worker=worker_name(),
-        ):
-            return next((row for row in _job(pk) if row.claim == claim), None)
+    while row := _ready.first(queue):
+        now = timezone.now()
+        claimed = {
+            "status": Status.RUNNING,
+            "claim": uuid.uuid4(),
+            "attempts": row.attempts + 1,
+            "started_at": now,
+            "signalled_at": now,
+            "worker": worker_name(),
+        }
+        if update(row, {"status": Status.QUEUED, "attempts": row.attempts}, **claimed):
+            vars(row).update(claimed)
+            return row
     return None
 
 
@@ -79,7 +77,7 @@ def _run_with_ids_in_logs(job: RunningJob) -> None:
         except Cancelled:
             job.release(Status.CANCELLED)
         except Interrupted:
-            job.release(Status.QUEUED, progress=0, attempts=F("attempts") - 1)
+            job.release(Status.QUEUED, progress=0, attempts=job.row.attempts - 1)
         except InputError as error:
             _fail(job, status_of(error), error.code, error.detail)
         except Exception as error:

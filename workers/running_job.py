@@ -4,6 +4,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import copy_context
 
@@ -12,12 +13,14 @@ from django.db import close_old_connections, connection, transaction
 from django.utils import timezone
 
 from inspection.models import Job, Status
+from inspection.plain_writes import update
 
 _BEAT_SECONDS = 0.5
 _PATIENCE_SECONDS = 600  # for a database that restarts
 _MOST_LOG_LINES = 200
 
 logger = logging.getLogger(__name__)
+_hearts = ThreadPoolExecutor(thread_name_prefix="heartbeat")  # starting a thread would delay each prediction
 
 
 class Cancelled(Exception):
@@ -35,7 +38,7 @@ class ClaimLost(Exception):
 class RunningJob:
     def __init__(self, row: Job, stopping: Callable[[], bool] = lambda: False) -> None:
         self.row = row
-        self._claimed = Job.objects.filter(pk=row.pk, claim=row.claim)
+        self._claimed = {"claim": row.claim}
         self._stopping = stopping
         self._share, self._message = 0.0, ""
         self._log: list[str] = []
@@ -54,29 +57,21 @@ class RunningJob:
         """The transaction that writes the result. It commits only while this worker holds the claim."""
         _reconnect()
         with transaction.atomic():
-            cancel_requests = list(
-                self._claimed.select_for_update().values_list("cancel_requested", flat=True)
-            )
-            if not cancel_requests:
-                raise ClaimLost
-            if any(cancel_requests):
-                raise Cancelled
+            if stop_reason := self._signal():  # which locks the row
+                raise stop_reason
             yield
             self.release(Status.DONE, progress=1)
 
     def release(self, status: Status, **fields: object) -> None:
         _reconnect()
         finished_at = None if status == Status.QUEUED else timezone.now()
-        self._claimed.update(
-            status=status, claim=None, message="", log=self._log, finished_at=finished_at, **fields
-        )
+        fields |= {"claim": None, "message": "", "log": self._log, "finished_at": finished_at}
+        update(self.row, self._claimed, status=status, **fields)
 
     @contextmanager
     def beating(self) -> Iterator[None]:
         done = threading.Event()
-        threading.Thread(
-            target=copy_context().run, args=[self._beat_until, done], name="heartbeat", daemon=True
-        ).start()
+        _hearts.submit(copy_context().run, self._beat_until, done)
         try:
             yield
         finally:
@@ -86,21 +81,23 @@ class RunningJob:
         while not done.wait(_BEAT_SECONDS):
             try:
                 self._beat()
-            except DatabaseError as error:
+            except Exception as error:
                 logger.warning("%s missed a heartbeat: %s", self.row, error)
                 connection.close()
         connection.close()
 
     def _beat(self) -> None:
-        now = timezone.now()
         if self._message and not (self._log and self._log[-1].endswith(self._message)):
-            self._log = [*self._log, f"{now:%H:%M:%S} {self._message}"][-_MOST_LOG_LINES:]
-        if not self._claimed.update(
-            signalled_at=now, progress=self._share, message=self._message, log=self._log
-        ):
-            self._stop_reason = ClaimLost
-        elif self._claimed.filter(cancel_requested=True).exists():
-            self._stop_reason = Cancelled
+            self._log = [*self._log, f"{timezone.now():%H:%M:%S} {self._message}"][-_MOST_LOG_LINES:]
+        if stop_reason := self._signal(progress=self._share, message=self._message, log=self._log):
+            self._stop_reason = stop_reason
+
+    def _signal(self, **fields: object) -> type[Exception] | None:
+        """Writes that the work goes on, and gives the reason if it should not."""
+        fields["signalled_at"] = timezone.now()
+        if update(self.row, {**self._claimed, "cancel_requested": False}, **fields):
+            return None
+        return Cancelled if update(self.row, self._claimed, **fields) else ClaimLost
 
 
 def _reconnect() -> None:

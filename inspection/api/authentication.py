@@ -1,6 +1,5 @@
 """Bearer tokens, stored as hashes. One may expire, and may be limited to prediction."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -16,9 +15,11 @@ from rest_framework.request import Request
 from inspection.errors import Forbidden
 from inspection.models import Job, Prediction
 from inspection.prepared import Prepared
+from inspection.services.predictions import was_sent
 
 # By route name. Anything else, such as a route that is added later, is closed to a limited token.
 _FOR_PREDICTING = {
+    "predictions": {"POST"},
     "prediction-plan": {"POST"},
     "uploads": {"POST"},
     "upload": {"GET", "HEAD", "PATCH", "DELETE"},
@@ -28,13 +29,8 @@ _FOR_PREDICTING = {
 class BearerAuthentication(TokenAuthentication):
     def authenticate(self, request: Request) -> tuple[User, AuthToken] | None:
         signed: tuple[User, AuthToken] | None = super().authenticate(request)
-        terms = signed and getattr(signed[1], "terms", None)
-        if signed and terms and terms.only_predicts and not _is_predicting(request, signed[0]):
-            raise Forbidden(
-                "token_limited",
-                "This token may only predict files that it sends. "
-                "Make one without that limit on your account page.",
-            )
+        if signed and only_predicts(signed[1]) and not _is_predicting(request, signed[0]):
+            raise token_limited()
         return signed
 
     def authenticate_credentials(self, token: bytes) -> Any:
@@ -45,6 +41,18 @@ class BearerAuthentication(TokenAuthentication):
         if found.expiry and found.expiry <= timezone.now():
             raise AuthenticationFailed("This token has expired. Make a new one on your account page.")
         return self.validate_user(found)
+
+
+def only_predicts(token: object) -> bool:
+    terms = getattr(token, "terms", None)
+    return bool(terms and terms.only_predicts)
+
+
+def token_limited() -> Forbidden:
+    return Forbidden(
+        "token_limited",
+        "This token may only predict files that it sends. Make one without that limit on your account page.",
+    )
 
 
 @Prepared
@@ -60,10 +68,8 @@ def _is_predicting(request: Request, user: User) -> bool:
     route = request.resolver_match
     assert route is not None
     if request.method in ("GET", "HEAD") and route.url_name in ("prediction", "prediction-file"):
-        return Prediction.objects.filter(pk=route.kwargs["pk"], created_by=user, scan=None).exists()
-    if request.method == "POST" and route.url_name == "predictions":
-        request.user = user  # or the form is read as a stranger's, who may send no files
-        return not isinstance(request.data, Mapping) or request.data.get("scan") in (None, "")
+        own = Prediction.objects.filter(pk=route.kwargs["pk"], created_by=user).defer("answer").first()
+        return own is not None and was_sent(own)
     if request.method == "GET" and route.url_name == "job":
         return Job.objects.filter(pk=route.kwargs["pk"], created_by=user, kind="predict").exists()
     return request.method in _FOR_PREDICTING.get(route.url_name or "", ())

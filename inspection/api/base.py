@@ -19,6 +19,7 @@ from inspection.api.fields import SlowOutput, error_of
 from inspection.api.filters import StrictFilters
 from inspection.errors import Conflict, NotFound
 from inspection.models import Dataset, IdempotentRequest, Role, Status
+from inspection.prepared import read_again
 from inspection.services import idempotency, jobs
 
 LONGEST_WAIT_SECONDS = 3600
@@ -58,9 +59,7 @@ class ApiView(GenericAPIView[Any]):
         return dict(serializer.validated_data)
 
     def answer(self, row: object, status: int = 200) -> Response:
-        data = self.get_serializer(row).data
-        headers = {"Location": data["url"]} if status in (201, 202) and "url" in data else None
-        return Response(data, status=status, headers=headers)
+        return _response(self.get_serializer(row).data, status)
 
     def answer_page(self, rows: QuerySet[Any]) -> Response:
         page = self.paginate_queryset(self.filter_queryset(rows))
@@ -69,16 +68,20 @@ class ApiView(GenericAPIView[Any]):
     def answer_slow(self, row: Any, status: int = 201) -> Response:
         """Waits for `row.job` as long as the client prefers. `status` is the answer if it is done by then."""
         self._remember({"row": row.pk, "status": status})
-        job = row.job
+        job, serializer = row.job, self.get_serializer(row)
+        _ = serializer.fields  # built while the worker works
         jobs.wait_for(job, self._wait_seconds())
         if job.status == Status.CANCELLED:
             raise Conflict("cancelled", f"Job {job.pk} was cancelled. Send the request again to redo it.")
         try:
-            row.refresh_from_db(fields=self.written_by_job)
+            if self.written_by_job:
+                read_again(row, self.written_by_job)
+            else:
+                row.refresh_from_db()
         except ObjectDoesNotExist:
             raise NotFound(f"This {row._meta.verbose_name} was deleted meanwhile.") from None
         row.job = job
-        response = self.answer(row, status if job.finished else 202)
+        response = _response(serializer.data, status if job.finished else 202)
         if error := error_of(job):
             return Response({**error, "url": response.data["url"]}, status=job.error_status)
         return response
@@ -138,6 +141,11 @@ class ApiView(GenericAPIView[Any]):
             )
         require(self.user, row.job.dataset, Role.VIEWER)
         return self.answer_slow(row, outcome["status"])
+
+
+def _response(data: Any, status: int) -> Response:
+    headers = {"Location": data["url"]} if status in (201, 202) and "url" in data else None
+    return Response(data, status=status, headers=headers)
 
 
 def _fingerprint(request: Request) -> str:

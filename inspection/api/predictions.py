@@ -1,5 +1,7 @@
 """POST a scan or a table to a model, and get each fruit's answer."""
 
+from collections.abc import Mapping
+from copy import copy
 from mimetypes import guess_type
 from typing import Any
 
@@ -11,6 +13,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from inspection.access import model_for, one_of, prediction_for, row_for, visible_predictions
+from inspection.api.authentication import only_predicts, token_limited
 from inspection.api.base import ApiView
 from inspection.api.captures import CaptureFields, sent_in
 from inspection.api.fields import SLOW_FIELDS, CheckSerializer, Files, SlowOutput
@@ -42,6 +45,10 @@ class NewPrediction(CaptureFields):
     keep_input = serializers.BooleanField(default=True)
     sheet = serializers.CharField(required=False, help_text="For a workbook with several sheets.")
     encoding = serializers.CharField(required=False)
+
+    def get_fields(self) -> dict[str, Any]:
+        """DRF's deep copy builds each field anew. None of these has a part that depends on the request."""
+        return {name: copy(field) for name, field in self._declared_fields.items()}
 
 
 class SharesSerializer(serializers.Serializer[Any]):
@@ -139,6 +146,13 @@ class AnswerSerializer(PredictionSerializer):
 class Predictions(ApiView):
     default_wait_seconds = 60
     written_by_job = ["answer"]
+
+    def check_permissions(self, request: Request) -> None:
+        """Here, since a repeated Idempotency-Key is answered without `post`."""
+        super().check_permissions(request)
+        form = request.data if only_predicts(request.auth) else None
+        if isinstance(form, Mapping) and form.get("scan") not in (None, ""):
+            raise token_limited()
 
     def get_serializer_class(self) -> type[PredictionSerializer]:
         return AnswerSerializer if self.request.method == "POST" else PredictionSerializer

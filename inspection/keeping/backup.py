@@ -9,12 +9,11 @@ from django.conf import settings
 from django.db import connection
 from django.db.backends.base.base import BaseDatabaseWrapper as Database
 
-from datasets.files import NamedFile
 from datasets.problems import InputError
 from inspection import store
 from inspection.home import DATABASE_FILE, SECRET_KEY_FILE
 from inspection.keeping import rows
-from inspection.keeping.files import copy_file, fault_of, needed_files, put_in_place
+from inspection.keeping.files import copy_file, fault_of, needed_files
 
 EARLIER = "earlier"
 _NOTE = "ABOUT-THIS-BACKUP.txt"
@@ -48,9 +47,9 @@ def back_up(folder: Path, *, verify: bool = False, keep: int = 30) -> Copied:
         rows.write_snapshot(connection, snapshot)
         with rows.opened(snapshot) as database:
             copied = copy_files(database, settings.BRIXEL_HOME, folder, scratch, verify=verify)
-        store.hashed(NamedFile(DATABASE_FILE, snapshot))  # makes it durable
+        store.sync(snapshot)  # before the last one gives way
         _keep_earlier(folder, keep)
-        put_in_place(snapshot, folder / DATABASE_FILE)
+        store.put_in_place(snapshot, folder / DATABASE_FILE)
         rmtree(scratch)
     return copied
 
@@ -74,7 +73,7 @@ def share_a_key(*homes: Path) -> bool:
 
 def copy_secret_key(source: Path, target: Path, scratch: Path) -> None:
     if (key := source / SECRET_KEY_FILE).exists():  # or BRIXEL_SECRET_KEY holds it
-        put_in_place(store.draft_of(key.read_bytes(), scratch).path, target / SECRET_KEY_FILE)
+        store.put_in_place(store.draft_of(key.read_bytes(), scratch).path, target / SECRET_KEY_FILE)
 
 
 def copy_files(database: Database, source: Path, target: Path, scratch: Path, *, verify: bool) -> Copied:
@@ -96,6 +95,6 @@ def _keep_earlier(folder: Path, keep: int) -> None:
     """A mistake may be noticed only after it was backed up."""
     if (last := folder / DATABASE_FILE).exists():
         made = datetime.fromtimestamp(last.stat().st_mtime, UTC)
-        put_in_place(last, folder / EARLIER / f"{made:%Y-%m-%dT%H-%M-%S}.sqlite3")
+        store.put_in_place(last, folder / EARLIER / f"{made:%Y-%m-%dT%H-%M-%S}.sqlite3")
     for old in sorted((folder / EARLIER).glob("*.sqlite3"), reverse=True)[keep:]:
         old.unlink()

@@ -45,17 +45,8 @@ def copy_file(sha256: str, source: Path, target: Path, scratch: Path) -> str | N
     if copied.sha256 != sha256:
         copied.path.unlink()
         return "damaged"
-    put_in_place(copied.path, store.path_of(sha256, target))
+    store.put_in_place(copied.path, store.path_of(sha256, target))
     return None
-
-
-def put_in_place(finished: Path, path: Path) -> None:
-    if not path.parent.exists():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        store.sync(path.parent.parent)
-    store.sync(finished)  # a draft of a file that the store holds is not durable yet
-    finished.replace(path)
-    store.sync(path.parent)
 
 
 class _Unreadable(Exception):

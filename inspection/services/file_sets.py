@@ -11,6 +11,7 @@ from datasets.files import NamedFile
 from datasets.modality import Modality
 from inspection import store
 from inspection.models import FileEntry, FileSet
+from inspection.plain_writes import insert, insert_alike
 from inspection.prepared import Prepared
 from inspection.store import HashedFile
 
@@ -22,12 +23,13 @@ _CAPTURE_ROLES = tuple(field.name for field in fields(Capture) if field.name not
 def keep_files(files: FilesByRole) -> FileSet:
     """Call this inside the transaction that links the result to its owner."""
     store.keep_all([file for group in files.values() for file in group])
-    file_set = FileSet.objects.create()
-    FileEntry.objects.bulk_create(
-        FileEntry(file_set=file_set, role=role, name=file.name, file_id=file.sha256)
+    file_set = insert(FileSet())
+    entries = [
+        {"role": role, "name": file.name, "file": file.sha256}
         for role, group in files.items()
         for file in group
-    )
+    ]
+    insert_alike(FileEntry(file_set=file_set), entries)
     return file_set
 
 

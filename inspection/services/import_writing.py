@@ -1,17 +1,17 @@
 """Writes a planned import in short transactions, and applies it with one update."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
 from uuid import uuid4
 
-from django.db import DEFAULT_DB_ALIAS, connections, transaction
-from django.db.models import JSONField, Model
+from django.db import transaction
 
 from datasets.tables.table import Table
 from inspection.errors import Conflict
 from inspection.models import Label, Observation, Sample, TableImport
 from inspection.models.label import summarised
+from inspection.plain_writes import insert_alike
 from inspection.services.attributes import saved
 from inspection.services.datasets import lock
 from inspection.services.import_plan import Plan
@@ -54,7 +54,7 @@ def write(row: TableImport, plan: Plan, progress: Progress) -> None:
         )
         observations = [_observation(plan.table, at, samples[plan.codes[at]]) for at in indexes]
         with _batch(row):
-            _insert(shared, observations)
+            insert_alike(shared, observations)
     for sets in batches(list(plan.labels.items()), "Writing labels"):
         labels = [
             {
@@ -68,26 +68,8 @@ def write(row: TableImport, plan: Plan, progress: Progress) -> None:
             for (code, key, view, when, judge), readings in sets
         ]
         with _batch(row):
-            _insert(Label(source=row, created_by_id=row.created_by_id), labels)
+            insert_alike(Label(source=row, created_by_id=row.created_by_id), labels)
             Label.objects.filter(sample__in={samples[key[0]] for key, _ in sets}).note_company()
-
-
-def _insert(shared: Model, rows: list[dict[str, Any]]) -> None:
-    """Rows that differ from `shared` in the given fields. Several times faster than `bulk_create`."""
-    connection = connections[DEFAULT_DB_ALIAS]
-    fields = [field for field in shared._meta.concrete_fields if not field.primary_key]
-    columns: list[Iterable[Any]] = []
-    for field in fields:
-        if field.name not in rows[0]:
-            columns.append([field.get_db_prep_save(field.pre_save(shared, True), connection)] * len(rows))
-        elif isinstance(field, JSONField):
-            columns.append([field.get_db_prep_save(one[field.name], connection) for one in rows])
-        else:
-            columns.append([one[field.name] for one in rows])
-    names = ", ".join(connection.ops.quote_name(str(field.column)) for field in fields)
-    statement = f"INSERT INTO {shared._meta.db_table} ({names}) VALUES ({', '.join(['%s'] * len(fields))})"
-    with connection.cursor() as cursor:
-        cursor.executemany(statement, list(zip(*columns, strict=True)))
 
 
 def _samples(row: TableImport, codes: list[str]) -> dict[str, int]:
@@ -96,7 +78,7 @@ def _samples(row: TableImport, codes: list[str]) -> dict[str, int]:
     if found:  # those that an undone import left behind come back with this one
         named.filter(source__applied=False).update(source=row)
     if missing := [{"code": code} for code in codes if code not in found]:
-        _insert(Sample(dataset=row.dataset, source=row), missing)
+        insert_alike(Sample(dataset=row.dataset, source=row), missing)
     return dict(named.values_list("code", "pk"))
 
 

@@ -18,7 +18,8 @@ from inspection.broker.app import wake
 from inspection.errors import Conflict
 from inspection.models import Dataset, Job, Status
 from inspection.models.job import UNFINISHED
-from inspection.prepared import Prepared
+from inspection.plain_writes import insert
+from inspection.prepared import Prepared, read_again
 from inspection.services import idempotency
 
 # The work of a kind is `run(job: RunningJob)` in workers/kinds/<kind>.py.
@@ -47,7 +48,7 @@ logger = logging.getLogger(__name__)
 def enqueue(*, kind: str, dataset: Dataset, user: User, **arguments: object) -> Job:
     """Call this inside the transaction that creates the row which the job works on."""
     queue = QUEUE_OF_KIND[kind]
-    job = Job.objects.create(
+    job = Job(
         kind=kind,
         queue=queue,
         dataset=dataset,
@@ -55,7 +56,7 @@ def enqueue(*, kind: str, dataset: Dataset, user: User, **arguments: object) -> 
         arguments=arguments,
         request_id=logs.request_id.get(),
     )
-    idempotency.claim(job)
+    idempotency.claim(insert(job))
     transaction.on_commit(partial(wake, queue))
     return job
 
@@ -74,7 +75,7 @@ def wait_for(job: Job, seconds: float) -> None:
         else:
             while (waited := time.monotonic() - start) < seconds and _unfinished(job.pk):
                 time.sleep(min(0.001 + waited / 100, 0.25))
-    job.refresh_from_db()
+    read_again(job)
 
 
 @Prepared

@@ -13,6 +13,7 @@ from inspection import store
 from inspection.errors import Conflict, NotFound
 from inspection.models import Model, Prediction, Scan
 from inspection.models.job import UNFINISHED
+from inspection.plain_writes import insert
 from inspection.services import disk, jobs
 from inspection.services.file_sets import FilesByRole, hashed_files, keep_files, remove_files
 from inspection.services.intake import Sent, unpacked
@@ -53,20 +54,22 @@ def predict(
             name, captures, files = _sent_input(model, opened, photos or {}, views)
         disk_is_low = keep_input and bool(files) and disk.is_low()
         with transaction.atomic():
-            return model.predictions.create(
+            prediction = Prediction(
+                model=model,
                 input_name=name,
                 captures=captures,
                 files=keep_files(files) if files else None,
                 scan=scan,
                 explain=explain,
                 wavelengths=wavelengths,
-                keep_input=keep_input and not disk_is_low,
+                keep_input=(keep_input and not disk_is_low) or not files,
                 disk_was_low=disk_is_low,
                 job=jobs.enqueue(
                     kind="predict", dataset=model.name.dataset, user=user, **(table_options or {})
                 ),
                 created_by=user,
             )
+            return insert(prediction)
 
 
 def names_wavelengths(model: Model) -> bool:
@@ -88,6 +91,11 @@ def _sent_input(model: Model, sent: Sent, photos: Photos, names: Sequence[str]) 
     views = sent_views(model, sent, photos, names)
     more = f" and {len(views) - 1} more" if len(views) > 1 else ""
     return views[0][1].name + more, *as_stored(views)
+
+
+def was_sent(prediction: Prediction) -> bool:
+    """Whether its input came with the request. A stored scan did not, even one that is erased since."""
+    return prediction.scan_id is None and bool(prediction.files_id or not prediction.keep_input)
 
 
 def answer_of(prediction: Prediction, address: Callable[[str], str]) -> dict[str, Any]:

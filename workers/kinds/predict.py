@@ -13,6 +13,7 @@ from datasets.tables import read_spectra
 from inspection import store
 from inspection.errors import NotFound
 from inspection.models import Prediction
+from inspection.plain_writes import update
 from inspection.prepared import Prepared
 from inspection.services.file_sets import files_of
 from inspection.services.prediction_inputs import kept_views
@@ -20,6 +21,8 @@ from inspection.services.predictions import forget_input
 from workers.running_job import RunningJob
 from workers.stored_scans import predict_stored
 from workers.warm import loaded
+
+_DELETED = "The model was deleted before it answered."
 
 
 @Prepared
@@ -30,7 +33,7 @@ def _asked_by(job: int) -> QuerySet[Prediction]:
 
 def run(job: RunningJob) -> None:
     if (row := _asked_by.first(job.row.pk)) is None:
-        raise NotFound("The model was deleted before it answered.")
+        raise NotFound(_DELETED)
     job.progress(0.1, "Predicting")
     packed = io.BytesIO()
     try:
@@ -44,8 +47,8 @@ def run(job: RunningJob) -> None:
         if pictures.namelist():
             draft = store.draft_of(packed.getvalue(), folders.enter_context(store.scratch_folder()))
         with job.finishing():
-            row.answer, row.pictures = answer, store.keep(draft) if draft else None
-            row.save(update_fields=["answer", "pictures"])
+            if not update(row, answer=answer, pictures_id=store.keep(draft).pk if draft else None):
+                raise NotFound(_DELETED)
     forget_input(row)
 
 

@@ -105,3 +105,6 @@ def test_a_limited_token_predicts_and_does_nothing_else(pages, api):
     assert camera.get(f"{made['url']}files/overlay.png").status_code == 404  # allowed, but a table has none
     Prediction.objects.update(scan=scan)  # as if its user had asked for it in the viewer
     assert [camera.get(made["url"] + path).status_code for path in ("", "files/overlay.png")] == [403, 403]
+    of_stored = api.post(predictions, {"scan": scan, "keep_input": False}).json()["url"]
+    Prediction.objects.update(scan=None)  # as erasing the scan does
+    assert [camera.get(url).status_code for url in (made["url"], of_stored)] == [200, 403]
