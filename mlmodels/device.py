@@ -1,6 +1,8 @@
 """Where models run."""
 
-from collections.abc import Callable, Sequence
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 
 import torch
 from torch import nn
@@ -9,7 +11,33 @@ from datasets.parallel import Answer, Item, one_to_a_core
 
 
 def best_device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    if not torch.cuda.is_available():
+        return torch.device("cpu")
+    # By default cuDNN rounds to ten bits, and a model would answer otherwise than on a CPU or as ONNX.
+    torch.backends.cudnn.allow_tf32 = False
+    os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")  # torch 2.9 asks for it in `repeatable`
+    return torch.device("cuda")
+
+
+def placed(predictor: nn.Module) -> nn.Module:
+    """A network goes to the GPU. Methods that hold only arrays are a few small products, and stay."""
+    return predictor.to(best_device()) if list(predictor.parameters()) else predictor
+
+
+@contextmanager
+def repeatable(seed: int, device: torch.device) -> Iterator[None]:
+    """Seeds what is drawn inside. On a GPU it also adds gradients up in a fixed order, as a CPU does."""
+    gpus = [device] * (device.type == "cuda")
+    with torch.random.fork_rng(gpus):
+        torch.default_generator.manual_seed(seed)
+        if gpus:
+            torch.cuda.manual_seed(seed)
+            torch.use_deterministic_algorithms(True)
+        try:
+            yield
+        finally:
+            if gpus:
+                torch.use_deterministic_algorithms(False)
 
 
 def device_of(module: nn.Module) -> torch.device:

@@ -15,7 +15,7 @@ from datasets.scans import Scan
 from mlmodels.accepts import Accepts, Alignment, common_ground, within_range
 from mlmodels.cases import Case, Progress
 from mlmodels.deciding_bands import no_deciding_bands
-from mlmodels.device import best_device
+from mlmodels.device import placed
 from mlmodels.domain import Domain
 from mlmodels.inputs import Inputs
 from mlmodels.lesson import Lesson
@@ -37,7 +37,7 @@ class Family(ABC):
     domain: Domain
 
     def __post_init__(self) -> None:
-        self.predictor.to(best_device()).eval().requires_grad_(False)
+        placed(self.predictor).eval().requires_grad_(False)
 
     @property
     def method(self) -> Method:

@@ -51,7 +51,7 @@ def measure() -> Iterator[Timing]:
 
 def _with_the_usual_libraries(model: PixelsModel, cases: list[Case]) -> Callable[[np.ndarray], np.ndarray]:
     """Fits scikit-learn's learners on the pixels that Brixel's were fitted on, which gives the same ones."""
-    stack, options, manifest = model.predictor.cpu(), model.settings, model.manifest
+    stack, options, manifest = model.predictor, model.settings, model.manifest
     known = model.inputs_for(cases, quietly)
     rows, _ = Markings(known.items, manifest.classes, manifest.sound_index, None, 0).pixels(stacking.PIXELS)
     rows = replace(rows, spectra=stack.front(torch.from_numpy(rows.spectra)).numpy())

@@ -14,7 +14,6 @@ from datasets.problems import InputError
 from datasets.scans import Scan
 from mlmodels.accepts import Accepts, Alignment
 from mlmodels.cases import Case, Observation, Progress, Side
-from mlmodels.device import best_device
 from mlmodels.domain import Domain
 from mlmodels.family import Floats
 from mlmodels.inputs import Inputs
@@ -82,9 +81,7 @@ class PixelsModel(Model):
             )
         watched = lesson.watched and replace(markings, fruit=_marked(lesson.watched))
         predictor = lesson.method.load(lesson.options).fit(markings, options, lesson.progress, watched)
-        predictor.config["widespread"] = (
-            _widespread(predictor.to(best_device()), markings) if options.clean else []
-        )
+        predictor.config["widespread"] = _widespread(predictor, markings) if options.clean else []
         return predictor, Domain.of(inputs.spectra, inputs.samples)
 
     def settled(self, validation: list[CaseResult]) -> tuple[Self, list[CaseResult]]:

@@ -15,7 +15,6 @@ from mlmodels.accepts import Accepts, Alignment
 from mlmodels.cases import Case, Progress
 from mlmodels.chemometrics.rows import part
 from mlmodels.deciding_bands import deciding_bands
-from mlmodels.device import best_device
 from mlmodels.domain import Domain
 from mlmodels.family import Floats
 from mlmodels.framing import Frame
@@ -58,9 +57,9 @@ class SpectraModel(Model):
         if sound is None or len(inputs) == len(targets):
             return fit(slice(None), lesson.progress), domain
         # A damaged fruit has sound sides too. A first fit finds the side that shows its damage best.
-        first = fit(slice(None), part(lesson.progress, 0, 0.5)).to(best_device()).eval()
+        first = fit(slice(None), part(lesson.progress, 0, 0.5)).eval()
         with torch.no_grad():
-            outputs = first(torch.from_numpy(inputs.spectra).to(best_device(), torch.float64)).cpu().numpy()
+            outputs = first(torch.from_numpy(inputs.spectra).double()).numpy()
         leads, telling = outputs[np.arange(len(targets)), targets] - outputs[:, sound], targets == sound
         telling[[rows[leads[rows].argmax()] for rows in inputs.rows_by_case]] = True
         return fit(telling, part(lesson.progress, 0.5, 1)), domain
@@ -80,8 +79,7 @@ class SpectraModel(Model):
             layers = self.predictor.branches[0][:count]
 
             def corrected(group: Inputs) -> NDArray[np.floating]:
-                spectra = torch.from_numpy(group.spectra).to(best_device(), torch.float64)
-                return np.asarray(layers(spectra).mean(0).cpu())
+                return np.asarray(layers(torch.from_numpy(group.spectra).double()).mean(0))
 
             report.spectra_after = mean_spectra(self.manifest, known, corrected)
 
@@ -166,7 +164,7 @@ class SpectraModel(Model):
     @torch.no_grad()
     def outputs(self, spectra: NDArray[np.floating]) -> Floats:
         """Numbers (row,) or probabilities (row, class)."""
-        return self.corrected(self.predictor(torch.from_numpy(spectra.astype(float)).to(best_device())))
+        return self.corrected(self.predictor(torch.from_numpy(spectra.astype(float))))
 
     def _pixel_map(self, crop: Crop, alignment: Alignment, output: Floats) -> NDArray[np.float32]:
         """At each pixel: the number, or the lead of a defect over sound, or the answer's probability."""

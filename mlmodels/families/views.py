@@ -19,7 +19,7 @@ from datasets.segmentation import find_fruit
 from mlmodels.accepts import Accepts, Alignment
 from mlmodels.cases import Case, Progress, Side
 from mlmodels.deciding_bands import no_deciding_bands
-from mlmodels.device import best_device
+from mlmodels.device import best_device, device_of
 from mlmodels.domain import Domain
 from mlmodels.family import Floats
 from mlmodels.inputs import Inputs
@@ -104,8 +104,9 @@ class ViewsModel(Model):
 
     @torch.no_grad()
     def outputs_for(self, inputs: Inputs) -> Floats:
+        device = device_of(self.predictor)
         outputs = [
-            self.predictor.answer(one.features[:1].to(best_device()), one.present[None].to(best_device()))
+            self.predictor.answer(one.features[:1].to(device), one.present[None].to(device))
             for one in sightings.sightings_in(inputs)
         ]
         return self.corrected(torch.cat(outputs))[inputs.owners]

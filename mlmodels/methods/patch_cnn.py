@@ -102,8 +102,8 @@ def fit(
         side=options.side or min(_LARGEST_SIDE, 32 * math.ceil(usual_size / 32)),
         patch=options.patch,
     )
-    with torch.random.fork_rng():
-        torch.manual_seed(options.seed)
+    with torch.random.fork_rng(devices=[]):
+        torch.default_generator.manual_seed(options.seed)
         cnn = PatchCnn(config, front).to(best_device())
     study, colour = options.network == "study", "mnf" not in findings
 

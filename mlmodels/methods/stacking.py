@@ -18,7 +18,7 @@ from mlmodels.chemometrics.layers import Angles, Arrays, Forest, Kernel, Linear,
 from mlmodels.chemometrics.operators import Floats
 from mlmodels.chemometrics.predictor import apply
 from mlmodels.chemometrics.rows import Rows, part
-from mlmodels.device import device_of, for_each_fruit
+from mlmodels.device import for_each_fruit
 from mlmodels.methods import random_forest, sam, svm
 from mlmodels.pixelwise.front import Front, fit_front
 from mlmodels.pixelwise.quick import LEVELS, Ballot, Gaussians, Nearness
@@ -70,7 +70,7 @@ class Stack(nn.Module):
             ).softmax(0)
 
         blocks = np.array_split(surface.pixels, len(surface.pixels) // _BLOCK_PIXELS + 1)
-        return surface.lay_out(torch.cat(for_each_fruit(probabilities, blocks), 1).T.cpu().numpy())
+        return surface.lay_out(torch.cat(for_each_fruit(probabilities, blocks), 1).T.numpy())
 
     @cached_property
     def _quick(self) -> list[Callable[[Tensor], Tensor]]:
@@ -83,11 +83,10 @@ class Stack(nn.Module):
             case [Scale() as shift, Angles() as angles]:
                 nearness, origin = Nearness(angles), shift.mean.float()[:, None]
                 return lambda features: nearness(features - origin)
-            case [Levels() as levels, Forest() as forest] if device_of(self).type == "cpu":
+            case [Levels() as levels, Forest() as forest]:
                 ballot = Ballot(forest, len(levels.low))
                 return lambda features: ballot(levels(features.T).T.long().numpy())
-        layers = nn.Sequential(*chain)
-        return lambda features: layers(features.T.double()).float().T
+        raise ValueError("its learners are not known")
 
 
 class _Config(BaseModel):

@@ -13,6 +13,7 @@ from torch.nn import functional
 from datasets.problems import InputError
 from mlmodels.cases import Progress
 from mlmodels.checkpoints import Curves
+from mlmodels.device import repeatable
 from mlmodels.networks.resuming import FitState
 
 Rows = NDArray[np.intp]
@@ -70,8 +71,7 @@ def descend(
         number = len(place.curves.get("epochs", ())) + 1
         batches, scores = np.array_split(order, math.ceil(len(order) / plan.batch)), []
         network.train()
-        with torch.random.fork_rng(), torch.enable_grad():
-            torch.manual_seed(int(random.integers(2**62)))  # for dropout
+        with repeatable(int(random.integers(2**62)), training.wanted.device), torch.enable_grad():
             for step, rows in enumerate(batches):
                 done = (place.epoch + (step + 0.5) / len(batches)) / plan.epochs
                 progress(done, f"epoch {number} of {number - 1 + plan.epochs - place.epoch}")

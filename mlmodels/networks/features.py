@@ -61,11 +61,15 @@ class PixelFeatures(nn.Module):
         if self.snv:
             yield self._snv(torch.from_numpy(pixels).to(device), square.inside)
             return
-        derivative = self.derivative.cpu().numpy()
-        for block in np.array_split(pixels, pixels.size // _CACHED_VALUES + 1):
-            slopes = torch.from_numpy(_differentiated(block, derivative)).to(device)
+        for slopes in self._slopes(pixels):
             lengths = torch.linalg.vector_norm(slopes, dim=1, keepdim=True).clamp_(min=_TINY)
             yield slopes.div_(lengths), slopes[:, :0]
+
+    def _slopes(self, pixels: Floats) -> Iterable[Tensor]:
+        if not self.derivative.is_cpu:
+            return [torch.from_numpy(pixels).to(self.derivative) @ self.derivative]
+        blocks = np.array_split(pixels, pixels.size // _CACHED_VALUES + 1)
+        return (torch.from_numpy(_differentiated(block, self.derivative.numpy())) for block in blocks)
 
     def _snv(self, pixels: Tensor, inside: NDArray[np.bool_]) -> tuple[Tensor, Tensor]:
         level = pixels.mean(1, keepdim=True)

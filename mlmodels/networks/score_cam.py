@@ -13,13 +13,17 @@ Weighting = Literal["centred", "paper", "softmax"]
 
 _TOKENS_AT_ONCE = 1600  # few enough to stay in the processor's cache
 _VALUES_AT_ONCE = 2**18
+_MORE_ON_A_GPU = 64  # where a step takes as long to start as to do
+
+
+def _at_once(room: int, each: int, values: Tensor) -> int:
+    return max(1, room * (1 if values.is_cpu else _MORE_ON_A_GPU) // each)
 
 
 def masked_scores(network: MappedNetwork, image: Tensor, masks: Tensor) -> Tensor:
     """The scores of `image` times each of `masks` (mask, side, side, 1 or channel), a few at a time."""
-    return torch.cat(
-        [network(image * some) for some in masks.split(max(1, _VALUES_AT_ONCE // image.numel()))]
-    )
+    batches = masks.split(_at_once(_VALUES_AT_ONCE, image.numel(), image))
+    return torch.cat([network(image * some) for some in batches])
 
 
 class ScoreCam:
@@ -86,5 +90,5 @@ class FoldedScoreCam(ScoreCam):
         network = self.network
         by_patch = network.patches(masks[..., None])[..., 0].transpose(0, 1)
         embedded = (by_patch @ self.shares).transpose(0, 1)
-        batches = embedded.split(max(1, _TOKENS_AT_ONCE // network.grid**2))
+        batches = embedded.split(_at_once(_TOKENS_AT_ONCE, network.grid**2, embedded))
         return torch.cat([network.score(network.encode(batch.contiguous())) for batch in batches])

@@ -35,7 +35,7 @@ def coefficients_of(predictor: nn.Module, manifest: Manifest) -> Coefficients | 
     chain: list[Any] = list(predictor.branches[0].children())
     bands = np.arange(manifest.accepts.bands)
     while isinstance(chain[0], Pick):
-        bands = bands[chain.pop(0).bands.cpu().numpy()]
+        bands = bands[chain.pop(0).bands.numpy()]
     files, steps, references = {}, [], {}
     if isinstance(chain[0], Absorbance):
         steps.append(f"x = -np.log10(np.maximum(x, {float(chain.pop(0).floor)!r}))  # absorbance")
@@ -68,7 +68,7 @@ def coefficients_of(predictor: nn.Module, manifest: Manifest) -> Coefficients | 
 def _folded(layers: list[Any], width: int) -> tuple[Floats, Floats]:
     intercept, slopes = np.zeros(width), np.eye(width)
     for layer in layers:
-        arrays = {name: array.cpu().numpy() for name, array in layer.named_buffers()}
+        arrays = {name: array.numpy() for name, array in layer.named_buffers()}
         if isinstance(layer, Pick):
             intercept, slopes = intercept[arrays["bands"]], slopes[:, arrays["bands"]]
         elif isinstance(layer, Scale):

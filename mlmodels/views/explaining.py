@@ -25,14 +25,14 @@ class Explanation:
 
 
 @torch.enable_grad()
-@torch.backends.cudnn.flags(enabled=False)  # cuDNN gives an LSTM's gradient only in training
 def explain(network: CnnLstm, squares: Squares) -> Explanation:
     """Grad-CAM says where, and each picture's peak is what it added to the score, so all share one scale."""
     encoder, size = network.encoder, network.encoder.side // _GRID
     present = presence(squares, encoder.streams).to(network.head.centre)
     features, maps = encoder.with_maps(squares)
     features.requires_grad_()
-    scores = network.scores(features[None], present[None])
+    with torch.backends.cudnn.flags(enabled=False):  # cuDNN gives an LSTM's gradient only in training
+        scores = network.scores(features[None], present[None])
     score = scores[0] @ network.direction(scores[0].detach(), network.sound)
     [slope] = torch.autograd.grad(score, features)
     added = (slope * (features.detach() - network.head.centre)).sum(2)  # beyond what a usual picture adds

@@ -139,5 +139,5 @@ def test_the_studys_network_learns_from_three_bands():
     cases = [darkened(number) for number in range(3)]
     model, report = learn("patch_cnn", cases, ONE_FIT, preset="paper", side=64, patch=16, epochs=40)
     assert model.predictor.network.first[0].weight.shape == (6, 3, 5, 5)
-    assert model.predictor.network(torch.zeros(1, 3, 64, 64)).shape == (1, 3, 7, 7)
+    assert model.predictor.network.cpu()(torch.zeros(1, 3, 64, 64)).shape == (1, 3, 7, 7)
     assert report.metrics.test.pixels.balanced_accuracy > 0.8

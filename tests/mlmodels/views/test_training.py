@@ -73,7 +73,9 @@ def test_fine_tuning_changes_each_modalitys_own_cnn(options):
     model, report = fitted("class", grove("class", 48)[:8], ONE_FOLD, epochs=1, augment=True, **options)
     start = Backbone("squeezenet", starting_network("squeezenet", "random", 0)[0], modalities=1, whole=False)
     kernels = [cnn.stages[1][1].squeeze.weight for cnn in (start, *model.predictor.encoder.cnns)]
-    assert len({kernel.detach().numpy().tobytes() for kernel in kernels}) == (2 if "preset" in options else 3)
+    assert len({kernel.detach().cpu().numpy().tobytes() for kernel in kernels}) == (
+        2 if "preset" in options else 3
+    )
     assert report.curves["epochs"] == [1]
 
 
