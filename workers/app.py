@@ -1,6 +1,5 @@
 """One Celery worker for one queue: `python -m workers.app QUEUE`."""
 
-import gc
 import os
 import sys
 import warnings
@@ -13,6 +12,7 @@ from celery.signals import setup_logging
 from celery.worker import state
 
 from inspection.running.lifeline import follow_supervisor
+from inspection.running.starting import loading
 
 _TRAINING_NICENESS = 10
 
@@ -28,7 +28,8 @@ def main(queue: str) -> None:
     follow_supervisor()
     warnings.simplefilter("ignore", SecurityWarning)  # about running as root, as containers do
     os.environ["DJANGO_SETTINGS_MODULE"] = "inspection.settings"
-    django.setup()
+    with loading():
+        django.setup()
     setup_logging.connect(lambda **_: None, weak=False)  # or Celery puts its own level over BRIXEL_LOG_LEVEL
 
     from inspection.broker.app import WAKE_TASK, app, wake
@@ -49,10 +50,10 @@ def main(queue: str) -> None:
                 drain(queue, stopping)
 
     stay_present(queue)
-    for kind, its_queue in QUEUE_OF_KIND.items():
-        if its_queue == queue:
-            work_of(kind)  # so that the first job does not wait for imports
-    gc.freeze()  # or the collector walks through all of torch in the middle of some prediction
+    with loading():
+        for kind, its_queue in QUEUE_OF_KIND.items():
+            if its_queue == queue:
+                work_of(kind)  # so that the first job does not wait for imports
     wake(queue)  # for what was queued while no worker ran
     # Prefork would break CUDA and child processes.
     worker = app.Worker(

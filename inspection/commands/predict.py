@@ -1,4 +1,3 @@
-import gc
 import json
 import sys
 from argparse import ArgumentParser, Namespace
@@ -17,6 +16,7 @@ from datasets.tables import read_spectra
 from inspection.commands.answers import answer_lines
 from inspection.commands.local_files import add_table_arguments, table_at
 from inspection.commands.results_file import ResultsFile
+from inspection.running.starting import loading
 from mlmodels.folders import Subject, subjects_at
 
 if TYPE_CHECKING:
@@ -48,10 +48,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    gc.disable()  # collecting while torch is imported, and again at exit, finds nothing and takes a second
-    model = mlmodels.load(arguments.bundle)
-    gc.freeze()
-    gc.enable()
+    with loading():
+        model = mlmodels.load(arguments.bundle)
     model.heatmap(arguments.explain)
     tasks, answers, errors = _tasks(model, arguments), [], []
     with ExitStack() as files:

@@ -1,6 +1,5 @@
 """The WSGI application that granian runs."""
 
-import gc
 import os
 from collections.abc import Iterable
 from contextlib import closing
@@ -13,21 +12,20 @@ from django.core.wsgi import get_wsgi_application
 from django.urls import reverse
 
 from inspection.running.keepalive import probe_silent_connections
+from inspection.running.starting import loading
 
 os.environ["DJANGO_SETTINGS_MODULE"] = "inspection.settings"
-_django = get_wsgi_application()
+with loading():
+    _django = get_wsgi_application()
 
-from inspection.broker.app import wake  # noqa: E402  (these need Django's apps loaded)
-from inspection.web.admission import CHUNKED  # noqa: E402
-from inspection.web.sweeper import start_sweeper  # noqa: E402
+    from inspection.broker.app import wake  # these need Django's apps loaded
+    from inspection.web.admission import CHUNKED
+    from inspection.web.sweeper import start_sweeper
 
-reverse("home")  # imports every view now, and not during the first request
-wake("predict")  # and all that Celery needs to send
+    reverse("home")  # imports every view now, and not during the first request
+    wake("predict")  # and all that Celery needs to send
 start_sweeper()
 _once_listening = cache(probe_silent_connections)
-# Python collects in full only when old objects have grown by a quarter, so the modules must not count.
-gc.freeze()
-gc.collect()
 
 
 class _Input:
