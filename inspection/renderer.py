@@ -12,6 +12,7 @@ from typing import Any
 
 from datasets.problems import InputError
 from datasets.viewing.scan_view import ScanView
+from mlmodels import heat_tiles
 
 _IDLE_SECONDS = 300
 _OPEN_SCANS = 2
@@ -21,8 +22,6 @@ _views: OrderedDict[str, ScanView] = OrderedDict()
 
 def _answer(key: str, question: str, arguments: tuple[Any, ...]) -> tuple[str, Any]:
     if question.startswith("heat_"):
-        from mlmodels import heat_tiles  # brings SciPy, which the first tiles should not wait for
-
         return "done", getattr(heat_tiles, question.removeprefix("heat_"))(*arguments)
     if question == "open":
         while len(_views) >= _OPEN_SCANS:

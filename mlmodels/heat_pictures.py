@@ -9,7 +9,6 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
-from scipy.spatial import KDTree
 
 from datasets.fonts import font_for, shortened
 from datasets.fruit import Box, Crop, Fruit
@@ -199,7 +198,8 @@ def _tag_boxes(boxes: list[Box], scale: float) -> Iterator[Box]:
         return
     tops, lefts, heights, widths = np.array([astuple(box) for box in boxes]).T
     centres = np.column_stack([tops + heights / 2, lefts + widths / 2])
-    spacing = KDTree(centres).query(centres, [2])[0]  # infinite for a lone fruit
+    others = (np.delete(centres, at, axis=0) - centre for at, centre in enumerate(centres))
+    spacing = [np.hypot(*offsets.T).min(initial=np.inf) for offsets in others]
     side = round(min(np.median(np.maximum(heights, widths)), 0.83 * np.median(spacing)))
     lift = math.ceil(np.clip(side * scale / 10 + 5, 11, 16) / scale)  # half a tag, which grows with its fruit
     for box in boxes:
