@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import torch
 
 from datasets.problems import Check, InputError
 from mlmodels import bundle
@@ -80,6 +81,7 @@ def train(
         measure_maps(report, first[0].finished(first[1]), first[2].cases, part(progress, 0.97, 1))
     model = model.trimmed(known)
     report.size_bytes = len(bundle.weights(model.predictor, model.domain))
+    torch.cuda.empty_cache()  # or an idle worker keeps a GPU's memory from those that predict
     progress(1, "Done")
     return model.amended(metrics=report.metrics), report
 

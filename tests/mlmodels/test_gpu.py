@@ -5,9 +5,11 @@ import pytest
 import torch
 
 import mlmodels
-from mlmodels.bundle import weights
+from mlmodels.checkpoints import checkpoints_in
+from mlmodels.networks import resuming
 from mlmodels.registry import METHODS
 from tests.mlmodels import orchard
+from tests.mlmodels.networks.test_descent import Crash, crash_at
 from tests.mlmodels.views import grove
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
@@ -55,9 +57,13 @@ def test_a_network_from_the_gpu_answers_alike_on_a_cpu(method, options, tmp_path
 
 
 @pytest.mark.parametrize(("method", "options"), NETWORKS, ids=str)
-def test_the_same_seed_gives_the_same_network(method, options):
-    first, second = fitted(method, options), fitted(method, options)
-    assert hash(weights(first.predictor, first.domain)) == hash(weights(second.predictor, second.domain))
+def test_the_same_seed_gives_the_same_network_even_after_a_crash(method, options, tmp_path, monkeypatch):
+    monkeypatch.setattr(resuming, "SECONDS_BETWEEN_SAVES", 0)
+    with checkpoints_in(tmp_path), pytest.raises(Crash):
+        fitted(method, options | {"progress": crash_at("Final fit: epoch 2 ")})
+    with checkpoints_in(tmp_path):
+        resumed = fitted(method, options).predictor.state_dict()
+    torch.testing.assert_close(resumed, fitted(method, options).predictor.state_dict(), rtol=0, atol=0)
 
 
 @pytest.mark.parametrize("method", ["pls", "random_forest", "stacking"])
