@@ -101,9 +101,11 @@ def _assign(scan: Scan, codes: Mapping[Observation, str], user: User, *, guessed
         # A guessed code meant only "the fruit in this file", so what was recorded under it follows the fruit.
         if old and one.sample and one in placeholders and old not in kept:
             merge_samples(source=old, target=one.sample, view=scan.view, timepoint=scan.timepoint, user=user)
-    touched = [sample.pk for sample in {*before.values(), *kept} if sample and sample.pk]
+    left = [sample for sample in before.values() if sample and sample.pk and sample not in kept]  # not merged
+    touched = [sample.pk for sample in (*left, *kept) if sample]
     mark_leaks(Observation.objects.filter(scan=scan) | Observation.objects.filter(sample__in=touched))
-    drop_unused(touched)
+    if left:
+        drop_unused(sample.pk for sample in left)
     joined = {one.pk for one in codes if one.sample_id not in shown and one not in placeholders}
     return _label(scan, list(codes), user, joined=joined)
 

@@ -76,6 +76,13 @@ def test_a_guessed_code_never_joins_the_sample_of_another_scan(api):
     assert (codes(second), failed(second)) == ([None], ["code_taken"])
 
 
+def test_a_guessed_code_can_be_corrected_and_its_labels_follow(api):
+    scan = uploaded(api, contents("scan", rows=1, columns=1), attributes=json.dumps({"batch": "north"}))
+    changed = api.patch(scan["observations"][0]["url"], {"sample": "A7"}, format="json")
+    assert (changed.status_code, changed.json()["sample"]) == (200, "A7")
+    assert list(Sample.objects.values_list("code", "labels__attribute__name")) == [("A7", "batch")]
+
+
 def test_the_same_pixels_are_stored_once_and_never_become_other_fruit(api):
     first = uploaded(api, samples="a,b,c,d,e,f")
     stored = StoredFile.objects.count()
