@@ -15,8 +15,7 @@ def told_apart(scan: Scan, codes: Codes) -> Codes:
     if scan.modality == "cube" or len(codes.by_position) != 1 or naming_of(scan).samples:
         return codes
     ((position, code),) = codes.by_position.items()
-    classes, sample = _classes(scan), sample_coded(scan.dataset, code)
-    if not classes or sample is None:
+    if not (classes := _classes(scan)) or not (sample := sample_coded(scan.dataset, code)):
         return codes
     others = scan.dataset.scans.filter(observations__sample=sample, observations__retired=False)
     if not any(

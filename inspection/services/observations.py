@@ -55,7 +55,8 @@ def replace_fruit(
     """The scan's fruit in reading order, and a check if a named one is no longer among them."""
     assert scan.calibration is not None
     old = {one.pk: one for one in scan.observations.select_related("sample")}
-    scan.observations.update(retired=True)
+    if old:
+        scan.observations.update(retired=True)
     fruit = []
     for (outline, drawn, predecessor), spectrum in zip(found, spectra, strict=True):
         box, mask = (
@@ -82,6 +83,8 @@ def replace_fruit(
         row.view, row.timepoint = scan.view, scan.timepoint
         row.save()
         fruit.append(row)
+    if not old:
+        return fruit, []
 
     # An old outline stays if a model used it, a person discarded it, or it is all that locates a sample.
     shown = {one.sample_id for one in fruit}

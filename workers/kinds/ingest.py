@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
+from django.db.models import QuerySet
 from PIL import Image
 
 from datasets.checks import survey
@@ -20,6 +21,7 @@ from datasets.succession import coincide, predecessors
 from inspection import store
 from inspection.errors import NotFound
 from inspection.models import BandSet, Calibration, Observation, Scan
+from inspection.prepared import Prepared
 from inspection.services.datasets import lock
 from inspection.services.file_sets import capture_of, files_of
 from inspection.services.fruit_names import name_found_fruit
@@ -92,8 +94,13 @@ def _read(job: RunningJob) -> None:
 
 
 def _state(scan: Scan) -> object:
-    files = Scan.objects.filter(pk=scan.pk).values_list("files", "calibration").first()
-    return files, set(scan.observations.values_list("pk", "retired"))
+    return set(_files_and_fruit(scan.pk))
+
+
+@Prepared
+def _files_and_fruit(pk: int) -> "QuerySet[Scan, tuple[object, ...]]":
+    columns = ("files", "calibration", "observations", "observations__retired")
+    return Scan.objects.filter(pk=pk).values_list(*columns)
 
 
 def _outlines(job: RunningJob, pixels: Pixels, old: Sequence[Observation], *, segments: bool) -> list[Found]:
