@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 Bands = slice | NDArray[np.intp]
 ALL = slice(None)
 _SAMPLE_SIDE = 24
+_LARGEST_PAGE = 2 * MIB  # Linux may map this much of a file for one byte that is read
 _NO_DATA = 1e12  # programs mark a missing value with NaN, or with a float as large as this
 
 
@@ -60,6 +61,20 @@ class Cube:
         if step and (index[1:] - index[:-1] == step).all():
             return self._values[rows, columns, index[0] :: step][..., : len(index)]
         return self._values[rows, columns][..., index]
+
+    def fetched(self, rows: slice, columns: slice, bands: Bands = ALL) -> NDArray[Any]:
+        """`raw` of one of the `blocks`. In a large file that is stored band by band, even one line lies on a
+        page for each band, so a few bands are copied at a time."""
+        values, count = self._values, max(2, self.most_mapped_bytes // _LARGEST_PAGE)
+        is_scattered = values.nbytes > self.most_mapped_bytes and values.strides[2] == max(values.strides)
+        if not is_scattered or len(chosen := np.arange(self.bands)[bands]) <= count:
+            return self.raw(rows, columns, bands)
+        like = values[rows, columns]
+        block = np.empty_like(like, shape=(*like.shape[:2], len(chosen)))
+        for start in range(0, len(chosen), count):
+            block[..., start : start + count] = self.raw(rows, columns, chosen[start : start + count])
+            self._release_pages()
+        return block
 
     def gain_and_offset(self, bands: Bands = ALL) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
         index = self.kept[bands]

@@ -73,7 +73,7 @@ class Correction:
             if by_frame or dead is None:
                 factor, shift, dead = self._terms(lines, columns, bands)
                 factor, shift = _laid_out_like(values, factor), _laid_out_like(values, shift)
-            raw, block = cube.raw(lines, columns, bands), values[place]
+            raw, block = cube.fetched(lines, columns, bands), values[place]
             _multiply_and_add(raw, factor, shift, block)
             missing = cube.missing(raw)
             if missing is not None or dead.any():

@@ -76,7 +76,7 @@ class ScanView:
         return png_of(picture)
 
     def _peaks(self, rows: slice, columns: slice) -> NDArray[Any]:
-        raw, absent = self.scan.cube.raw(rows, columns), self._correction.dead(rows, columns)
+        raw, absent = self.scan.cube.fetched(rows, columns), self._correction.dead(rows, columns)
         if (missing := self.scan.cube.missing(raw)) is not None:
             absent = absent | missing
         return (np.where(absent, 0, raw) if absent.any() else raw).max(axis=2)

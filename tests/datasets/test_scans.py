@@ -56,3 +56,13 @@ def test_a_crops_spectra_are_its_values_under_a_ragged_mask(tmp_path, interleave
     expected = values_of(scan)[3:11, 4:15][mask][:, bands]
     assert scan.units == "reflectance"
     assert_allclose(scan.crop(Fruit(1, Box(3, 4, 8, 11), mask)).spectra(bands), expected, rtol=1e-6)
+
+
+@pytest.mark.parametrize("bands", [slice(None), np.array([6, 0, 1, 4, 5])])
+def test_a_large_file_stored_band_by_band_gives_the_same_values_a_few_bands_at_a_time(tmp_path, bands):
+    stored = np.random.default_rng(0).integers(1, 4000, (9, 5, 7)).astype(np.uint16)
+    write_cube(tmp_path / "scan.hdr", stored, interleave="bsq", big_endian=True)
+    scan = opened(tmp_path / "scan.hdr")
+    scan.cube.most_mapped_bytes = 300
+    read = scan.calibration.correction.read(slice(1, None, 2), slice(1, 4), bands)
+    assert_allclose(read, stored[1::2, 1:4][..., bands])
