@@ -12,9 +12,9 @@ from django.urls import reverse
 
 from inspection.access import dataset_for, model_for, one_of, user_of, visible_datasets, visible_predictions
 from inspection.models import Model, Prediction, Scan
-from inspection.pages.form_style import LongSelect
 from inspection.pages.helpers import dataset_page, page_of, refusal_shown, sent_files
 from inspection.pages.references_form import ReferencesForm, files_field
+from inspection.pages.scans import listed_scans
 from inspection.services import jobs, predictions
 from inspection.services.learners import Learner
 from inspection.services.prediction_search import search_predictions
@@ -23,7 +23,7 @@ from inspection.services.training import require_finished
 from inspection.templatetags.answers import as_sure_as
 
 _WAIT_SECONDS = 3  # most answers come sooner, and then no progress bar flashes by
-_SCANS_OFFERED = 200
+_SCANS_OFFERED = 5
 _MAP_NAMES = {"score_cam": "Score-CAM", "grad_cam": "Grad-CAM", "none": "none, which is quickest"}
 
 
@@ -31,28 +31,26 @@ class PredictForm(ReferencesForm):
     file = files_field("Choose files")
     xray = files_field("X-rays", "For those whose names do not say that they are X-rays.")
     scan = forms.ModelChoiceField(
-        Scan.objects.none(), label="A stored scan", required=False, empty_label="None", widget=LongSelect
+        Scan.objects.none(),
+        required=False,
+        error_messages={"invalid_choice": "That scan is no longer in this dataset. Choose another."},
     )
     explain = forms.ChoiceField(label="Heat map", required=False)
     wavelengths = forms.BooleanField(label="Say which wavelengths decided each answer", required=False)
 
     def __init__(self, request: HttpRequest, model: Model) -> None:
         super().__init__(request, model.name.dataset)
-        method, newest = (
-            Learner.named(model.method, model.options).method,
-            model.name.dataset.scans.defer("naming", "checks", "notes").order_by("-pk"),
-        )
-        self.fields["scan"].queryset = newest.filter(pk__in=newest[:_SCANS_OFFERED])  # type: ignore[attr-defined]
+        method = Learner.named(model.method, model.options).method
+        self.fields["scan"].queryset = model.name.dataset.scans.all()  # type: ignore[attr-defined]
         maps = [(kind, _MAP_NAMES.get(kind, kind.replace("_", " "))) for kind in (*method.heatmaps, "none")]
         self.fields["explain"].choices = maps  # type: ignore[attr-defined]
         unwanted = {
-            "scan": not newest.exists(),
             "xray": method.takes != "views",
             "wavelengths": not predictions.names_wavelengths(model),
             **dict.fromkeys(("white", "dark", "references"), model.manifest["accepts"]["modality"] != "cube"),
         }
         self.fields = {name: field for name, field in self.fields.items() if not unwanted.get(name)}
-        self.order_fields(["file", "scan", "xray", "explain", "wavelengths"])
+        self.order_fields(["file", "xray", "explain", "wavelengths"])
 
 
 def predicting_context(request: HttpRequest, model: Model, ref: str) -> dict[str, str]:
@@ -98,6 +96,7 @@ def predict(request: HttpRequest, ref: str) -> HttpResponse:
         "predictions/new.html",
         model=model,
         form=form,
+        page=page_of(request, listed_scans(request, model.name.dataset).order_by("-pk"), _SCANS_OFFERED),
         datasets=visible_datasets(user),
         **predicting_context(request, model, model.name.name if model.live else ref),
     )

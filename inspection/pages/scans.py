@@ -19,7 +19,7 @@ from inspection.services.scans import segment_all
 _NEEDS_ATTENTION = ~Q(checks=[]) | Q(job__status__in=[Status.FAILED, Status.CANCELLED])
 
 
-def _listed(request: HttpRequest, dataset: Dataset) -> QuerySet[Scan]:
+def listed_scans(request: HttpRequest, dataset: Dataset) -> QuerySet[Scan]:
     rows = dataset.scans.all()
     if "attention" in request.GET:
         rows = rows.filter(_NEEDS_ATTENTION)
@@ -43,7 +43,7 @@ def _some_lookalikes(dataset: Dataset) -> tuple[int, list[list[lookalikes.Readin
 
 def scans(request: HttpRequest, name: str) -> HttpResponse:
     dataset = dataset_for(user_of(request), name)
-    page = page_of(request, _listed(request, dataset).select_related("job").order_by("-pk"), 60)
+    page = page_of(request, listed_scans(request, dataset).select_related("job").order_by("-pk"), 60)
     fruit = Observation.objects.filter(retired=False, scan__in=[scan.pk for scan in page])
     lookalike_count, families = remembered(dataset.pk, "lookalikes", lambda: _some_lookalikes(dataset))
     counts = {
@@ -69,7 +69,7 @@ def segment_listed(request: HttpRequest, name: str) -> HttpResponse:
     dataset = dataset_for(user_of(request), name, Role.EDITOR)
     with refusal_shown(request):
         require_valid(form := ReferencesForm(request, dataset))
-        count = segment_all(scans=_listed(request, dataset), sent=form.sent(), user=user_of(request))
+        count = segment_all(scans=listed_scans(request, dataset), sent=form.sent(), user=user_of(request))
         messages.success(request, f"Reading {count} scan{pluralize(count)} again. Codes and labels stay.")
     return redirect("scans", name)
 

@@ -36,5 +36,13 @@ def test_one_fruits_photos_are_predicted_corrected_and_run_as_one(api, pages, fi
         assert (shown["modality"], shown["view"]) == (scan.modality, scan.view)
         assert box == scan.observations.get().fruit().box
 
+    oldest = Scan.objects.first()
+    button = f'name="scan" value="{oldest.pk}"'
+    assert button not in pages.get("/models/sugar/predict/").text
+    assert button in pages.get("/models/sugar/predict/", {"q": oldest.name}).text
+    asked = pages.post("/models/sugar/predict/", {"scan": oldest.pk})
+    assert asked.url == Prediction.objects.get(scan=oldest).get_absolute_url()
+    assert "no longer in this dataset" in pages.post("/models/sugar/predict/", {"scan": 10**6}).text
+
     run = created(post(api, "models/sugar/runs"))
     assert sorted(one["sample"] for one in api.get(run["results"]).json()["results"]) == sorted(values(api))
