@@ -1,7 +1,9 @@
 """Frees the stored files that no row needs. What a row needs is read from the ORM's relations."""
 
+import re
 from contextlib import suppress
 from datetime import timedelta
+from pathlib import PurePosixPath
 from typing import Any
 
 from django.db import IntegrityError, transaction
@@ -40,14 +42,18 @@ def _forget_uploads_of(sets: QuerySet[FileSet]) -> None:
 def forget_zips_behind(rows: QuerySet[Any]) -> None:
     """Call this before deleting scans or predictions, which keep a zip's entries and not the zip.
 
-    Its upload is known by having been used by their maker, just before they were made. Another zip that
-    this catches has been unpacked too.
+    Its upload was used by their maker just before they were made, and its name is part of their files' names
+    (see `intake.unpacked`). The time alone would also catch a zip that was refused, and awaits another try.
     """
-    made_from_it = rows.filter(
-        created_by=OuterRef("created_by"),
-        created_at__range=(OuterRef("touched_at"), OuterRef("touched_at") + _LONGEST_UNPACKING),
-    )
-    Upload.objects.filter(Exists(made_from_it), used=True, name__iendswith=".zip").delete()
+    zips = Upload.objects.filter(used=True, name__iendswith=".zip", created_by__in=rows.values("created_by"))
+    for upload in zips:
+        made_from_it = rows.filter(
+            created_by=upload.created_by_id,
+            created_at__range=(upload.touched_at, upload.touched_at + _LONGEST_UNPACKING),
+            files__entries__name__regex=rf"(^|/){re.escape(PurePosixPath(upload.name).stem)}($|[/.])",
+        )
+        if made_from_it.exists():
+            upload.delete()
 
 
 def relations_to(table: type[Model]) -> list[ManyToOneRel]:

@@ -51,6 +51,23 @@ def test_emptying_the_bin_frees_the_zip_that_brought_a_scan(api, dataset, delete
     assert (str(Upload.objects.get().pk), StoredFile.objects.get().pk) == (waiting, its_hash)
 
 
+@pytest.mark.parametrize("folder", ["", "k (1)/"])
+def test_emptying_the_bin_keeps_a_refused_zip_for_another_try(api, dataset, folder):
+    def sent(name, files):
+        (content,) = zipped(files).values()
+        append(api, upload := start(api, name, len(content)).json(), 0, content)
+        return {"uploads": [upload["id"]]}
+
+    refused = sent("k.zip", contents("a", 2) | contents("b", 3))
+    assert api.post(SCANS, refused, format="json").status_code == 400
+    other = sent("k (1).zip", {folder + name: content for name, content in contents().items()})
+    api.delete(api.post(SCANS, other, format="json").json()["url"])
+    api.post("/api/v1/bin/empty/")
+    assert Upload.objects.get().name == "k.zip"
+    api.post("/api/v1/datasets/berries/batches/", refused, format="json")
+    assert sorted(Scan.objects.values_list("name", flat=True)) == ["k/a", "k/b"]
+
+
 def test_a_refused_piece_leaves_the_hash_right(api):
     upload = start(api, "a.raw", 10).json()
     append(api, upload, 0, b"01234")
