@@ -22,7 +22,7 @@ from inspection.services import exports
 from inspection.services.attributes import attribute_named
 from inspection.services.labels import Entry, set_labels
 from inspection.services.remembered import Listing
-from inspection.services.sample_search import find_samples
+from inspection.services.sample_search import asks_for_value, find_samples
 from inspection.services.verdicts import Value, Verdict
 from inspection.services.visibility import attributes_of
 from inspection.web.spreadsheets import export
@@ -88,13 +88,15 @@ class Labels(ImportingView):
     def get(self, request: Request, name: str) -> HttpResponseBase:
         """The current labels. Any attribute filters them by their samples, as for `samples/`."""
         dataset = self.dataset()
-        attributes = list(attributes_of(dataset))
         if wanted := request.GET.get("attribute"):
             if (attribute := attribute_named(dataset, wanted)) is None:
                 raise NotFound(f"Dataset {dataset} has no attribute {wanted!r}.")
-            attributes = [attribute]
-        labels = self.narrowed(Label.objects.filter(attribute__in=attributes), *_NARROWING)
-        labels = self.of_found_samples(labels, dataset, "attribute", *_NARROWING)
+            labels = Label.objects.filter(attribute=attribute)
+        elif asks_for_value(self.sample_filters("attribute", *_NARROWING)):
+            labels = Label.objects.all()
+        else:
+            labels = Label.objects.filter(attribute__in=list(attributes_of(dataset)))
+        labels = self.of_found_samples(self.narrowed(labels, *_NARROWING), dataset, "attribute", *_NARROWING)
         if self.export_format:
             return export(
                 f"{dataset}-labels", self.export_format, *exports.labels_sheet(dataset, labels.current())

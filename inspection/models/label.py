@@ -5,10 +5,12 @@ from typing import Any
 
 from django.db import models
 from django.db.models import Exists, F, OuterRef, Q, Value
-from django.db.models.lookups import GreaterThan
+from django.db.models.functions import Upper
+from django.db.models.lookups import Exact, GreaterThan
 
 from datasets.tables.cells import number_text
 from datasets.tables.options import NARROWING_LENGTH
+from inspection.models.among_few import among_few
 from inspection.models.authored import Authored
 from inspection.models.sample import binned_samples
 from inspection.models.table_import import unapplied_imports
@@ -59,6 +61,10 @@ class LabelQuerySet(models.QuerySet["Label"]):
         """The other current labels: those with a history, or with other judges."""
         return self.filter(alone=Value(False)).current()
 
+    def of_class(self, name: str) -> "LabelQuerySet":
+        """In upper or lower case. Unlike `iexact`, this goes straight to them in an index."""
+        return self.filter(Exact(Upper("vote"), Upper(Value(name))), mean__isnull=True)
+
     def count_current(self) -> int:
         """Several times quicker than `current().count()`, by taking the few others from an index's length."""
         withheld = Label.objects.filter(_withheld()).values("pk")
@@ -83,7 +89,7 @@ def later_in_place() -> LabelQuerySet:
 
 
 def _withheld() -> Q:
-    return Q(source__in=unapplied_imports()) | Q(sample__in=binned_samples())
+    return among_few("source", unapplied_imports()) | among_few("sample", binned_samples())
 
 
 class Label(Authored):
@@ -127,6 +133,11 @@ class Label(Authored):
             models.Index(
                 fields=["attribute", "alone", "vote", "sample", "source", "unanimous", "mean", "low", "high"],
                 name="values_of_attribute",
+            ),
+            models.Index(
+                *("attribute", "alone", Upper("vote"), "sample", "source", "vote", "mean"),
+                condition=Q(mean__isnull=True),
+                name="samples_of_class",
             ),
         ]
 

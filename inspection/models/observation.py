@@ -8,12 +8,13 @@ from django.db import models
 from numpy.typing import NDArray
 
 from datasets.fruit import Box, Fruit
+from inspection.models.among_few import among_few
 from inspection.models.dataset import Dataset
 from inspection.models.deletion import bin_index, deletion_field
 from inspection.models.table_import import TableImport, unapplied_imports
 from inspection.models.training_set import TrainingCase
 
-_SCANNED = models.Q(scan__isnull=False, sample__isnull=False)
+_SCANNED = models.Q(scan__isnull=False, sample__isnull=False, retired=False)
 _PLACE = {"sample", "sample_id", "view", "timepoint"}  # which decide the label that applies
 
 
@@ -44,12 +45,13 @@ class BandSet(models.Model):
 
 class ObservationQuerySet(models.QuerySet["Observation"]):
     def current(self) -> "ObservationQuerySet":
-        return self.filter(retired=False).exclude(source__in=unapplied_imports())
+        return self.filter(retired=False).exclude(among_few("source", unapplied_imports()))
 
     def spectra_of(self, dataset: Dataset) -> "ObservationQuerySet":
         """Of named fruit, without photos and X-rays, whose `spectrum` is only their mean colour."""
         pictures = dataset.scans.filter(modality__in=("rgb", "xray"))
-        return self.current().filter(dataset=dataset, sample__isnull=False).exclude(scan__in=pictures)
+        named = self.current().filter(dataset=dataset, sample__isnull=False)
+        return named.exclude(among_few("scan", pictures))
 
     def outside_bin(self) -> "ObservationQuerySet":
         """Retired ones too, which models' reports still point to."""
@@ -96,7 +98,13 @@ class Observation(models.Model):
             # Lists in this order, and counts without reading any spectrum.
             models.Index(
                 fields=["dataset", "scan", "position", "id", "source", "sample", "retired"],
+                condition=models.Q(retired=False),
                 name="fruit_of_dataset",
+            ),
+            models.Index(
+                fields=["dataset", "sample", "source", "scan", "retired"],
+                condition=models.Q(retired=False),
+                name="fruit_by_sample",
             ),
             models.Index(
                 fields=["dataset", "sample", "timepoint", "view", "scan", "source", "retired"],

@@ -52,7 +52,7 @@ def gallery(request: HttpRequest, name: str) -> HttpResponse:
             fruit = of_samples(every, dataset, filters)
     loaded = Observation.objects.select_related("sample", "scan").defer("mask")
     pictures_first = fruit.order_by(F("scan_id").asc(nulls_last=True), "position", "pk")
-    page = page_of(request, Listing(dataset, pictures_first, loaded, indexed=not filters), _PAGE_SIZE)
+    page = page_of(request, Listing(dataset, pictures_first, loaded, indexed=True), _PAGE_SIZE)
     verdicts = verdicts_for(page, [shown] if shown else [])
     for seen in page:
         seen.verdict = next(iter(verdicts[seen.pk]), None)

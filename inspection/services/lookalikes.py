@@ -11,11 +11,11 @@ from inspection.services.samples import merge_as_view, sample_coded
 
 
 def lookalikes(dataset: Dataset) -> list[list[Reading]]:
-    current = dataset.observations.current().filter(sample__isnull=False)
-    guessed = set(current.filter(code_guessed=True).values_list("sample__code", flat=True))
+    current = dataset.observations.current()
+    guessed = set(current.filter(code_guessed=True).values_list("sample__code", flat=True)) - {None}
     if not guessed:
         return []
-    codes = sorted(set(current.values_list("sample__code", flat=True)))
+    codes = sorted(set(current.filter(sample__isnull=False).values_list("sample__code", flat=True)))
     return [family for family in families(codes) if any(reading.code in guessed for reading in family)]
 
 

@@ -1,6 +1,7 @@
 """Keeps what is slow to work out about a large dataset, until its fruit or labels next change."""
 
 import hashlib
+import math
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any, TypeVar
@@ -18,6 +19,7 @@ Result = TypeVar("Result")
 Query = tuple[str, tuple[Any, ...]]  # SQL, and its parameters
 
 FIRST_ROWS = 5000
+_STEP = 250  # of those, so that a few pages share one query
 _AS_TEXT = {  # each keeps the order of the query inside it
     "sqlite": "SELECT group_concat(pk) FROM ({})",
     "postgresql": "SELECT array_to_string(ARRAY({}), ',')",
@@ -93,12 +95,18 @@ class Listing:
     def _ids(self) -> NDArray[Any]:
         return self._memory.recall(self._question, lambda: ids_of(self._found))
 
+    def _ids_up_to(self, stop: int | None) -> NDArray[Any]:
+        if not self._indexed or self._question is None or stop is None or stop > FIRST_ROWS:
+            return self._ids
+        sql, parameters = self._question
+        first = f"{sql} LIMIT %s", (*parameters, math.ceil(stop / _STEP) * _STEP)
+        return self._memory.recall(first, lambda: _fetched(*first))
+
     def __len__(self) -> int:
         return self._count
 
     def __getitem__(self, part: slice) -> list[Any]:
-        is_near = self._indexed and (part.start or 0) < FIRST_ROWS and part.stop is not None
-        ids = list(self._found[part]) if is_near else self._ids[part].tolist()
+        ids = self._ids_up_to(part.stop)[part].tolist()
         rows = self._loaded.in_bulk(ids)
         return [rows[pk] for pk in ids if pk in rows]
 
@@ -108,8 +116,11 @@ def ids_of(rows: QuerySet[Any]) -> NDArray[Any]:
     by_id = rows.query.order_by == ("pk",)  # which is quicker to sort here
     if (query := asked_by((rows.order_by() if by_id else rows).values_list("pk"))) is None:
         return np.empty(0, np.uint8)
-    sql, parameters = query
+    ids = _fetched(*query)
+    return (np.sort(ids) if by_id else ids).astype(np.min_scalar_type(ids.max(initial=0)))
+
+
+def _fetched(sql: str, parameters: tuple[Any, ...]) -> NDArray[np.int64]:
     with connection.cursor() as cursor:
         cursor.execute(_AS_TEXT[connection.vendor].format(sql), parameters)
-        ids = np.fromstring(cursor.fetchone()[0] or "", np.int64, sep=",")
-    return (np.sort(ids) if by_id else ids).astype(np.min_scalar_type(ids.max(initial=0)))
+        return np.fromstring(cursor.fetchone()[0] or "", np.int64, sep=",")

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from datasets.problems import InputError
 from inspection.access import visible_datasets
 from inspection.errors import Conflict
 from inspection.models import Dataset, Model, Run, RunAnswer, Scan, Status
+from inspection.models.among_few import among_few
 from inspection.models.deletion import IN_BIN
 from inspection.models.sample import binned_samples
 from inspection.services import jobs
@@ -39,7 +40,7 @@ def run_model(*, model: Model, dataset: Dataset, user: User) -> Run:
 def _answers(run: Run) -> QuerySet[RunAnswer]:
     if run.job.status != Status.DONE or run.writer is None:
         raise Conflict("run_not_done", f"Run {run.pk} is {run.job.status}, so it has no table.")
-    binned = Q(sample__in=binned_samples()) | Q(scan__in=Scan.everything.filter(IN_BIN))
+    binned = among_few("sample", binned_samples()) | among_few("scan", Scan.everything.filter(IN_BIN))
     return run.answers.filter(writer=run.writer).exclude(binned).order_by("pk")
 
 

@@ -33,7 +33,16 @@ def find_samples(dataset: Dataset, filters: Mapping[str, str]) -> QuerySet[Sampl
 
     An attribute that shares a filter's name is written `attribute.NAME`.
     """
-    return samples_of(dataset).filter(*_conditions(dataset, filters, "")).order_by("pk")
+    samples = Sample.objects.all() if asks_for_value(filters) else samples_of(dataset)
+    return samples.filter(*_conditions(dataset, filters, "")).order_by("pk")
+
+
+def asks_for_value(filters: Mapping[str, str]) -> bool:
+    """Such a filter finds only samples that its dataset shows, and checking that again doubles the work."""
+    return any(
+        clean(text) and name not in (*OWN_FILTERS, "code") and name.rpartition("__")[2] != "missing"
+        for name, text in filters.items()
+    )
 
 
 def of_samples(rows: Rows, dataset: Dataset, filters: Mapping[str, str]) -> Rows:
@@ -82,7 +91,7 @@ def _condition(dataset: Dataset, name: str, text: str, path: str) -> Q:
             "invalid_filter", f"{attribute} is a class, so it cannot be compared. Use {stem}=CLASS."
         )
     votes = Label.objects.current().filter(**SAME_PLACE).values("vote").annotate(votes=Count("pk"))
-    named = labels.filter(vote__iexact=text)
+    named = labels.of_class(text)
     winners = named.accompanied().alias(
         own=Subquery(votes.filter(vote=OuterRef("vote")).values("votes")),
         rival=Subquery(
@@ -100,7 +109,7 @@ def _with_number(attribute: Attribute, lookup: str, text: str) -> QuerySet[Any]:
     bound = {"gte": low, "lt": low, "lte": high, "gt": high}.get(lookup, (low, high))
     labels, wanted = Label.objects.filter(attribute=attribute), {f"value__{lookup or 'range'}": bound}
     judged = labels.accompanied().values("sample", "view", "timepoint").annotate(value=Avg("mean"))
-    return samples_with(labels.lone().alias(value=F("mean")).filter(**wanted), judged.filter(**wanted))
+    return samples_with(labels.alias(value=F("mean")).filter(**wanted).lone(), judged.filter(**wanted))
 
 
 def _if_true(name: str, text: str, condition: Q) -> Q:

@@ -10,6 +10,7 @@ from datasets.problems import InputError
 from datasets.tables.cells import narrowing_key
 from inspection.errors import Conflict
 from inspection.models import Attribute, Dataset, Label, Observation, Sample
+from inspection.models.among_few import among_few
 from inspection.models.label import as_typed
 from inspection.services.attributes import attribute_for, attribute_named, change_attribute, readings_of
 from inspection.services.labels import Entry, Spellings, new_label, set_labels
@@ -119,7 +120,9 @@ def trainable_observations(dataset: Dataset) -> QuerySet[Observation]:
     """Current, named, and not excluded."""
     named = Observation.objects.current().filter(dataset=dataset, sample__isnull=False)
     left_out = Observation.objects.filter(dataset=dataset).exclude(excluded="")
-    return named.exclude(pk__in=left_out).exclude(sample__in=dataset.samples.exclude(excluded=""))
+    return named.exclude(
+        among_few("pk", left_out) | among_few("sample", dataset.samples.exclude(excluded=""))
+    )
 
 
 def labels_for(observations: QuerySet[Observation], attribute: Attribute) -> dict[int, str | float]:

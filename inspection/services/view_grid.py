@@ -107,7 +107,8 @@ class ViewGrid:
         return remembered(self._dataset.pk, "incomplete", self._count_incomplete) if self.columns else 0
 
     def _count_incomplete(self) -> int:
-        unscanned = len(self.samples()) - self._seen.values("sample").distinct().count()
+        seen = self._seen.filter(view__isnull=False)  # always so, and picks the index without table rows
+        unscanned = len(self.samples()) - seen.values("sample").distinct().count()
         return unscanned + self._with_gaps().count()
 
     def _with_gaps(self) -> QuerySet[Sample]:
