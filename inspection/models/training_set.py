@@ -29,7 +29,8 @@ class TrainingCase(models.Model):
     label_is_for_view = models.BooleanField(default=False)  # and not for the whole fruit
     regions = models.JSONField(default=list)  # the ids of the target's regions on this fruit
     side = models.CharField(max_length=16, blank=True)  # given once, by the first job that needs it
-    moved = models.BooleanField(default=False)  # its fruit has since had another sample, view or timepoint
+    # Its label may have changed without a newer one, as when its fruit got another sample, view or timepoint.
+    moved = models.BooleanField(default=False)
 
     class Meta:
         indexes = [models.Index(fields=["training_set"], condition=models.Q(moved=True), name="moved_cases")]

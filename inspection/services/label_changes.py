@@ -3,12 +3,15 @@
 import hashlib
 from collections.abc import Mapping
 
-from django.db.models import Max, Q, QuerySet
+from django.db import transaction
+from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 
-from inspection.models import Label, Observation, TrainingSet
+from inspection.models import Label, Observation, TrainingCase, TrainingSet
 from inspection.models.sample import binned_samples
+from inspection.services.datasets import lock
 from inspection.services.marks import Marks, marks_on
 from inspection.services.remembered import remembered
+from inspection.services.slices import in_batches
 from inspection.services.truth import labels_for
 
 
@@ -35,6 +38,17 @@ def note_basis(training_set: TrainingSet) -> None:
     }
     training_set.fingerprint = _fingerprint(training_set)
     training_set.save(update_fields=["last_label", "imports", "fingerprint"])
+
+
+def note_missing_bases() -> None:
+    """For sets frozen before 0.3.0, whose every label would otherwise be compared after each change."""
+    has_cases = Exists(TrainingCase.objects.filter(training_set=OuterRef("pk")))
+    for training_set in TrainingSet.objects.filter(has_cases, imports={}):
+        with transaction.atomic():
+            lock(training_set.dataset)
+            for codes in in_batches(changed_labels(training_set)):
+                training_set.cases.filter(sample_code__in=codes).update(moved=True)  # so they stay in doubt
+            note_basis(training_set)
 
 
 def changed_labels(training_set: TrainingSet) -> list[str]:

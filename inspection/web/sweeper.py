@@ -8,7 +8,16 @@ from collections.abc import Callable
 from django.db import close_old_connections, connection
 
 from inspection import store
-from inspection.services import checkpoints, freeing, idempotency, jobs, predictions, retention, uploads
+from inspection.services import (
+    checkpoints,
+    freeing,
+    idempotency,
+    jobs,
+    label_changes,
+    predictions,
+    retention,
+    uploads,
+)
 
 _PAUSE_SECONDS = 2
 _CLEANING_PAUSE_SECONDS = 3600
@@ -20,6 +29,7 @@ _CLEANING: tuple[Callable[[], object], ...] = (
     retention.forget_old_inputs,
     idempotency.forget_old,
     freeing.free_unused_files,
+    label_changes.note_missing_bases,
 )
 
 logger = logging.getLogger(__name__)

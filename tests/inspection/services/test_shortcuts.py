@@ -3,13 +3,15 @@
 import random
 from collections import Counter, defaultdict
 
-from inspection.models import Deletion, Label, Observation, TrainingSet
+import pytest
+
+from inspection.models import Dataset, Deletion, Label, Observation, TrainingSet
 from inspection.services.attributes import change_attribute, classes_of
 from inspection.services.bin.deleting import delete_sample
 from inspection.services.bin.restoring import restore
 from inspection.services.datasets import lock
 from inspection.services.imports import undo_import
-from inspection.services.label_changes import changed_labels, differing
+from inspection.services.label_changes import _in_doubt, changed_labels, differing, note_missing_bases
 from inspection.services.labels import Entry, set_labels
 from inspection.services.learners import Learner
 from inspection.services.overview.counts import balance_of
@@ -18,7 +20,7 @@ from inspection.services.samples import merge_samples
 from inspection.services.training_sets import freeze, observations_of
 from inspection.services.verdicts import Verdict
 from tests.inspection.orchard import spectra_table
-from tests.inspection.sheets import imported
+from tests.inspection.sheets import imported, listed
 
 
 def replayed():
@@ -120,3 +122,46 @@ def test_shortcuts_change_no_answer_after_any_run_of_changes(api, dataset, user,
 
     change_attribute(attribute=first.attribute, factor=2, user=user)
     assert len(changed_labels(first)) == 16
+
+
+def test_a_set_without_a_basis_gets_one_and_keeps_its_changes(api, dataset, user):
+    def relabel(code, value):
+        set_labels(dataset=dataset, entries=[Entry(code, "Brix", [value], "v0")], user=user)
+
+    imported(api, spectra_table(16), "spectra")
+    frozen = freeze(attribute=dataset.attributes.get(name="Brix"), learners=[Learner.named("pls", {})])
+    TrainingSet.objects.update(fingerprint="older", imports={}, last_label=0)
+    relabel("f01", 30)
+    note_missing_bases()
+    frozen.refresh_from_db()
+    relabel("f02", 30)
+    assert changed_labels(frozen) == ["f01", "f02"]
+    assert _in_doubt(frozen).count() == 2
+    relabel("f01", frozen.cases.get(sample_code="f01").label)
+    assert changed_labels(frozen) == ["f02"]
+
+
+@pytest.mark.parametrize(
+    "filters",
+    [
+        {"taste": "SWEET"},
+        {"Brix__gte": "0"},
+        {"Brix__missing": "true"},
+        {"taste": " "},
+        {"flagged": "false"},
+        {"code": "f01"},
+        {"search": "f0", "attribute.taste": "sweet"},
+    ],
+)
+def test_a_filter_finds_nothing_of_another_dataset_or_in_the_bin(api, dataset, user, filters):
+    for name in ("pears", "berries"):
+        api.post("/api/v1/datasets/", {"name": name}, format="json")
+        entries = [Entry(code, "taste", ["sweet"]) for code in ("f01", "f02", "f03")]
+        entries += [Entry(code, "Brix", [9]) for code in ("f02", "f03")]
+        set_labels(dataset=Dataset.objects.get(name=name), entries=entries, user=user)
+    delete_sample(sample=dataset.samples.get(code="f03"), user=user)
+    samples = {one["id"] for one in listed(api, "samples", **filters)}
+    assert samples
+    assert samples <= set(dataset.samples.values_list("pk", flat=True))
+    labels = {one["id"] for one in listed(api, "labels", **filters)}
+    assert labels == set(Label.objects.filter(sample__in=samples).values_list("pk", flat=True))
