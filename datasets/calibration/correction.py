@@ -13,6 +13,7 @@ from datasets.fruit import Box
 
 # A level is one line (1, width, band) that stands for all lines, or a frame camera's whole cube.
 Level = NDArray[np.float32] | Cube
+_Terms = tuple[NDArray[np.float32], NDArray[np.float32], NDArray[np.bool_]]  # factor, shift, dead
 
 _BLOCK_VALUES = 2**17  # stays in the processor's cache between the steps
 _FRAME_BLOCK_VALUES = 2**20
@@ -54,11 +55,7 @@ class Correction:
         return any(isinstance(level, Cube) for level in (self.dark, self.white, self.white_dark))
 
     def dead(self, rows: slice, columns: slice) -> NDArray[np.bool_]:
-        return self._terms(rows, columns, ALL)[2] if self.by_frame else self._dead_in_every_line[:, columns]
-
-    @cached_property
-    def _dead_in_every_line(self) -> NDArray[np.bool_]:
-        return self._terms(ALL, ALL, ALL)[2]
+        return self._terms(rows, columns, ALL)[2]
 
     def read(self, rows: slice, columns: slice, bands: Bands = ALL) -> NDArray[np.float32]:
         """Calibrated, finite values, laid out in memory as the file is, so that no pass has to transpose."""
@@ -98,9 +95,17 @@ class Correction:
             rest = rest[len(kept) :]
         return spectra
 
-    def _terms(
-        self, rows: slice, columns: slice, bands: Bands
-    ) -> tuple[NDArray[np.float32], NDArray[np.float32], NDArray[np.bool_]]:
+    def _terms(self, rows: slice, columns: slice, bands: Bands) -> _Terms:
+        if self.by_frame:
+            return self._worked_out(rows, columns, bands)
+        factor, shift, dead = self._in_every_line
+        return factor[:, columns, bands], shift[:, columns, bands], dead[:, columns, bands]
+
+    @cached_property
+    def _in_every_line(self) -> _Terms:
+        return self._worked_out(ALL, ALL, ALL)
+
+    def _worked_out(self, rows: slice, columns: slice, bands: Bands) -> _Terms:
         dark = level_at(self.dark, rows, columns, bands)
         white_dark = dark if self.white_dark is self.dark else level_at(self.white_dark, rows, columns, bands)
         span = level_at(self.white, rows, columns, bands) - white_dark
@@ -139,6 +144,6 @@ def _multiply_and_add(
     with np.errstate(all="ignore"):  # missing values pass through here, and are replaced afterwards
         for start in range(0, len(out), step):
             piece = out[start : start + step]
-            piece[...] = raw[start : start + step]
+            piece[...] = raw[start : start + step].copy("K")  # numpy gathers faster than it widens
             piece *= factor
             piece += shift

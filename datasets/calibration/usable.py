@@ -13,7 +13,7 @@ from datasets.scan_settings import ScanSettings
 from datasets.sketch import spread_bands
 
 _BLOCK_VALUES = 2**22
-_CACHED_VALUES = 2**20
+_CACHED_VALUES = 2**19
 _GLARE_LIFT = 0.15  # reflectance above the fruit's own, in every band: a mirror image of the lamp
 _GLARE_PEAK = 1.0  # and brighter than any matt surface, so that white mould is not taken for it
 _TYPICAL_SIDE = 32
