@@ -4,6 +4,7 @@ import random
 from collections import Counter, defaultdict
 
 import pytest
+from django.db import connection
 
 from inspection.models import Dataset, Deletion, Label, Observation, TrainingSet
 from inspection.services.attributes import change_attribute, classes_of
@@ -165,3 +166,9 @@ def test_a_filter_finds_nothing_of_another_dataset_or_in_the_bin(api, dataset, u
     assert samples <= set(dataset.samples.values_list("pk", flat=True))
     labels = {one["id"] for one in listed(api, "labels", **filters)}
     assert labels == set(Label.objects.filter(sample__in=samples).values_list("pk", flat=True))
+
+
+@pytest.mark.skipif(connection.vendor != "postgresql", reason="only PostgreSQL compiles queries")
+def test_no_query_waits_to_be_compiled(dataset):
+    with connection.cursor() as cursor:
+        assert cursor.execute("SHOW jit").fetchone() == ("off",)
