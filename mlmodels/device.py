@@ -2,10 +2,11 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 import torch
 from torch import nn
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from datasets.parallel import Answer, Item, one_to_a_core
 
@@ -28,16 +29,22 @@ def placed(predictor: nn.Module) -> nn.Module:
 def repeatable(seed: int, device: torch.device) -> Iterator[None]:
     """Seeds what is drawn inside. On a GPU it also adds gradients up in a fixed order, as a CPU does."""
     gpus = [device] * (device.type == "cuda")
-    with torch.random.fork_rng(gpus):
+    with torch.random.fork_rng(gpus), _in_a_fixed_order() if gpus else nullcontext():
         torch.default_generator.manual_seed(seed)
         if gpus:
             torch.cuda.manual_seed(seed)
-            torch.use_deterministic_algorithms(True)
-        try:
+        yield
+
+
+@contextmanager
+def _in_a_fixed_order() -> Iterator[None]:
+    """A step that torch cannot order only warns, and then fused attention is not ordered either."""
+    torch.use_deterministic_algorithms(True, warn_only=True)
+    try:
+        with sdpa_kernel(SDPBackend.MATH):
             yield
-        finally:
-            if gpus:
-                torch.use_deterministic_algorithms(False)
+    finally:
+        torch.use_deterministic_algorithms(False)
 
 
 def device_of(module: nn.Module) -> torch.device:

@@ -20,7 +20,7 @@ NETWORKS = [
     ("cnn_lstm", {}),
     ("cnn_lstm", {"fusion": "image"}),
     ("cnn_lstm", {"backbone": "mobilenetv2", "fine_tune": True, "epochs": 2}),
-    ("cnn_lstm", {"backbone": "resnet18", "preset": "paper", "epochs": 2}),
+    ("cnn_lstm", {"backbone": "resnet18", "preset": "paper", "epochs": 2, "side": 64}),
     ("cnn_lstm", {"backbone": "googlenet", "fine_tune": True, "epochs": 2, "side": 64}),
 ]
 
