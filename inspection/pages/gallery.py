@@ -86,7 +86,8 @@ def _label(request: HttpRequest, dataset: Dataset, attributes: Sequence[Attribut
         return redirect(request.path)
     attribute = next((one for one in attributes if str(one.pk) == given.get("attribute")), None)
     ids = [int(pk) for pk in given.getlist("fruit") if pk.isdecimal() and len(pk) < 16]
-    named = dataset.observations.current().filter(sample__isnull=False).select_related("sample")
+    # Given `sample__isnull=False`, SQLite would read every named fruit in place of these few.
+    named = dataset.observations.current().exclude(sample=None).select_related("sample")
     fruit, value = list(named.filter(pk__in=ids)), given.get("class") or given.get("value", "").strip()
     if attribute is None or not ids or not value:
         raise InputError("invalid_label", "Select some fruit, and then choose or type their label.")
