@@ -4,7 +4,7 @@ Their arrays are too small for a library's own threads, which then only get in e
 """
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager
 from functools import cache
 from typing import TypeVar
@@ -34,10 +34,20 @@ def without_blas_threads() -> AbstractContextManager[object]:
     return _blas().limit(limits=1)
 
 
+@cache
+def _helpers() -> ThreadPoolExecutor:
+    """Kept, since a new thread also has to fetch its memory anew."""
+    return ThreadPoolExecutor(min(cores(), _MOST_THREADS) - 1, "fruit")
+
+
 def one_to_a_core(work: Callable[[Item], Answer], items: Sequence[Item]) -> list[Answer]:
-    """In the order of `items`."""
+    """In the order of `items`. The caller works too, so it never waits for a helper to become free."""
     with without_blas_threads():
-        if len(items) < 2 or (threads := min(len(items), cores(), _MOST_THREADS)) < 2:
+        if len(items) < 2 or cores() < 2:
             return [work(item) for item in items]
-        with ThreadPoolExecutor(threads, "fruit") as pool:
-            return list(pool.map(work, items))
+        offered = [_helpers().submit(work, item) for item in items]
+        try:
+            own = {at: work(items[at]) for at, offer in enumerate(offered) if offer.cancel()}
+        finally:
+            wait([offer for offer in offered if not offer.cancel()])
+        return [own[at] if at in own else offer.result() for at, offer in enumerate(offered)]

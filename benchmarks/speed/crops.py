@@ -34,7 +34,7 @@ def brixel_crops(header: Path, alignment: Alignment, features: PixelFeatures) ->
 
     def prepared(fruit: Fruit) -> NDArray[np.float32]:
         square = Frame(SIDE, enlarge=False, turnable=False).fit(scan.crop(fruit), alignment)
-        return features.lay_out((slopes for slopes, _ in features.corrected(square)), square.inside).numpy()
+        return features.lay_out((slopes for slopes, _ in features.in_blocks(square)), square.inside).numpy()
 
     return for_each_fruit(prepared, find_fruit(scan))
 

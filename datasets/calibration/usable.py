@@ -1,7 +1,6 @@
 """Which of a fruit's pixels measure the fruit: not saturated, not glare and not missing."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +12,6 @@ from datasets.scan_settings import ScanSettings
 from datasets.sketch import spread_bands
 
 _BLOCK_VALUES = 2**22
-_CACHED_VALUES = 2**19
 _GLARE_LIFT = 0.15  # reflectance above the fruit's own, in every band: a mirror image of the lamp
 _GLARE_PEAK = 1.0  # and brighter than any matt surface, so that white mould is not taken for it
 _TYPICAL_SIDE = 32
@@ -57,25 +55,16 @@ def _peaks_and_gaps(correction: Correction, fruit: Fruit) -> tuple[NDArray[np.fl
     """Each pixel's highest stored value, and how many of its bands are missing."""
     cube, box = correction.cube, fruit.box
     peak, gaps = np.empty(fruit.mask.shape, np.float32), np.zeros(fruit.mask.shape, np.int16)
-    for lines, place in cube.blocks(box.rows, box.width * cube.bands, _CACHED_VALUES):
+    for lines, place in cube.blocks(box.rows, box.width * cube.bands, _BLOCK_VALUES):
         raw, dead = cube.raw(lines, box.columns), correction.dead(lines, box.columns)
         missing = cube.missing(raw)
         absent = dead if missing is None else missing | dead
-        peak[place] = _highest(raw)
+        peak[place] = raw.max(axis=2)
         # An element stuck at full scale is dead, not saturated.
         if len(columns := np.flatnonzero(absent.any(axis=(0, 2)))):
             peak[place, columns] = np.where(absent[:, columns], 0, raw[:, columns]).max(axis=2)
             gaps[place] = absent.sum(axis=2)
     return peak, gaps
-
-
-def _highest(raw: NDArray[Any]) -> NDArray[Any]:
-    """Over the bands. Where they lie far apart, folding them in halves gives numpy longer runs to work on."""
-    if raw.strides[2] != raw.itemsize:
-        raw = raw.copy("K")
-        while (bands := raw.shape[2]) > 4:
-            raw = np.maximum(raw[..., : (bands + 1) // 2], raw[..., bands // 2 :])
-    return raw.max(axis=2)
 
 
 def _glare(correction: Correction, fruit: Fruit) -> NDArray[np.bool_]:

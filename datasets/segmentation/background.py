@@ -7,11 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 
+from datasets.parallel import one_to_a_core
 from datasets.segmentation.shapes import Mask, Plane, as_bytes, disc, eroded
 
 _GRID_SIDE = 48  # the background is fitted on about this many pixels squared
 _ROUNDS = 4
-_CACHED_VALUES = 2**16
+_CACHED_VALUES = 2**17
 _CANDIDATES = 64
 
 
@@ -73,7 +74,8 @@ def _sums_over_bands(
     """Of (seen − expected)², seen², seen × expected and expected². In the last two, no band is below grey."""
     bands, height, width = planes.shape
     sums, step = np.empty((4, height, width), np.float32), _CACHED_VALUES // (bands * width) + 1
-    for start in range(0, height, step):
+
+    def add_up(start: int) -> None:
         seen = planes[:, start : start + step]
         expected = by_row[:, start : start + step, None] + by_column[:, None]
         change = seen - expected
@@ -81,6 +83,8 @@ def _sums_over_bands(
         pairs = (change, change), (seen, seen), (seen, expected), (expected, expected)
         for total, pair in zip(sums, pairs, strict=True):
             np.einsum("bhw,bhw->hw", *pair, out=total[start : start + step])
+
+    one_to_a_core(add_up, range(0, height, step))
     return sums
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 import torch
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from scipy import ndimage
 from torch import Tensor, nn
@@ -48,14 +49,14 @@ class PixelFeatures(nn.Module):
         return self.lay_out(self.standardised(square), square.inside)
 
     def standardised(self, square: Square) -> Iterator[Tensor]:
-        return (self.standardise(*block) for block in self.corrected(square))
+        return (self.standardise(*block) for block in self.in_blocks(square))
 
     def correct(self, square: Square) -> tuple[Tensor, Tensor]:
         """Each pixel's corrected spectrum, and the channels that are kept aside."""
-        spectra, aside = map(torch.cat, zip(*self.corrected(square), strict=True))
+        spectra, aside = map(torch.cat, zip(*self.in_blocks(square), strict=True))
         return spectra, aside
 
-    def corrected(self, square: Square) -> Iterator[tuple[Tensor, Tensor]]:
+    def in_blocks(self, square: Square) -> Iterator[tuple[Tensor, Tensor]]:
         """The same in blocks of pixels, which stay in the processor's cache from one step to the next."""
         pixels, device = square.pixels, device_of(self)
         if self.snv:
@@ -137,13 +138,19 @@ class PixelFeatures(nn.Module):
 
 def _differentiated(pixels: Floats, derivative: Floats) -> Floats:
     """`pixels @ derivative`, without the zeros outside the filter's window. numpy's thin products are a
-    third quicker than torch's."""
-    slopes, bands = np.empty_like(pixels), pixels.shape[1]
-    for first in range(0, bands, _BANDS_AT_ONCE):
-        own = slice(first, first + _BANDS_AT_ONCE)
-        start = max(0, min(first - _DERIVATIVE_WINDOW // 2, bands - _DERIVATIVE_WINDOW))
-        near = slice(start, own.stop + _DERIVATIVE_WINDOW // 2)
-        np.matmul(pixels[:, near], derivative[near, own], out=slopes[:, own])
+    third quicker than torch's, and one call takes all but those at the two ends."""
+    bands, reach, width = pixels.shape[1], _DERIVATIVE_WINDOW // 2, _BANDS_AT_ONCE
+    if (count := (bands - 2 * reach) // width) < 1:
+        return pixels @ derivative
+    slopes, end = np.empty_like(pixels, order="C"), reach + count * width
+    near = sliding_window_view(pixels, width + 2 * reach, axis=1)[:, ::width]
+    steps = np.arange(count) * width
+    weights = sliding_window_view(derivative, (width + 2 * reach, width))[steps, steps + reach]
+    middle = slopes[:, reach:end].reshape(len(pixels), count, width, copy=False)
+    np.matmul(near.swapaxes(0, 1), weights, out=middle.swapaxes(0, 1))
+    head, tail = slice(_DERIVATIVE_WINDOW), slice(end - reach - 1, None)
+    np.matmul(pixels[:, head], derivative[head, :reach], out=slopes[:, :reach])
+    np.matmul(pixels[:, tail], derivative[tail, end:], out=slopes[:, end:])
     return slopes
 
 
