@@ -66,7 +66,7 @@ def read_again(row: Model, fields: Sequence[str] = ()) -> None:
     """`refresh_from_db` for these fields, or for all. Related rows that it holds stay as they are."""
     values = _by_id(type(row), tuple(fields)).first(row.pk)
     if values is None:
-        raise row.DoesNotExist
+        raise type(row).DoesNotExist
     vars(row).update(values)
 
 

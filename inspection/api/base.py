@@ -3,7 +3,7 @@
 import hashlib
 import json
 import re
-from typing import Any
+from typing import Any, cast
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ObjectDoesNotExist
@@ -69,7 +69,7 @@ class ApiView(GenericAPIView[Any]):
         """Waits for `row.job` as long as the client prefers. `status` is the answer if it is done by then."""
         self._remember({"row": row.pk, "status": status})
         job, serializer = row.job, self.get_serializer(row)
-        _ = serializer.fields  # built while the worker works
+        _ = cast("Serializer[Any]", serializer).fields  # built while the worker works
         jobs.wait_for(job, self._wait_seconds())
         if job.status == Status.CANCELLED:
             raise Conflict("cancelled", f"Job {job.pk} was cancelled. Send the request again to redo it.")

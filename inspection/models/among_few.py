@@ -5,7 +5,7 @@ from typing import Any
 from django.db.models import F, Lookup, Q, QuerySet, Subquery
 
 
-class _AmongFew(Lookup):  # type: ignore[type-arg]
+class _AmongFew(Lookup):
     def as_sql(self, compiler: Any, connection: Any) -> Any:
         (own, own_parameters), (few, parameters) = map(compiler.compile, (self.lhs, self.rhs))
         return (

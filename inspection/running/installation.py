@@ -3,6 +3,7 @@
 import fcntl
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
+from typing import Any
 
 import django
 from django.apps import apps
@@ -54,8 +55,9 @@ def prepare() -> None:
 def create_tables(database: Database) -> None:
     """As all migrations would leave an empty database, in a tenth of their time. It is one transaction."""
     recorder = MigrationRecorder(database)
+    tables: list[Any] = [*apps.get_models(), recorder.Migration]
     with database.schema_editor() as editor:
-        for table in [*apps.get_models(), recorder.Migration]:
+        for table in tables:
             editor.create_model(table)
         for app, name in sorted(MigrationLoader(None).disk_migrations):
             recorder.record_applied(app, name)
