@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, Generic, TypeVar
 
+from django.core.exceptions import ObjectDoesNotExist
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Expression, Field, Model, QuerySet
 
@@ -62,11 +63,11 @@ class Prepared(Generic[Row]):
         return next(iter(self(*values, **form)), None)
 
 
-def read_again(row: Model, fields: Sequence[str] = ()) -> None:
+def refresh(row: Model, fields: Sequence[str] = ()) -> None:
     """`refresh_from_db` for these fields, or for all. Related rows that it holds stay as they are."""
     values = _by_id(type(row), tuple(fields)).first(row.pk)
     if values is None:
-        raise type(row).DoesNotExist
+        raise ObjectDoesNotExist
     vars(row).update(values)
 
 

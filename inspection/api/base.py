@@ -19,7 +19,7 @@ from inspection.api.fields import SlowOutput, error_of
 from inspection.api.filters import StrictFilters
 from inspection.errors import Conflict, NotFound
 from inspection.models import Dataset, IdempotentRequest, Role, Status
-from inspection.prepared import read_again
+from inspection.prepared import refresh
 from inspection.services import idempotency, jobs
 
 LONGEST_WAIT_SECONDS = 3600
@@ -75,7 +75,7 @@ class ApiView(GenericAPIView[Any]):
             raise Conflict("cancelled", f"Job {job.pk} was cancelled. Send the request again to redo it.")
         try:
             if self.written_by_job:
-                read_again(row, self.written_by_job)
+                refresh(row, self.written_by_job)
             else:
                 row.refresh_from_db()
         except ObjectDoesNotExist:

@@ -19,7 +19,7 @@ from inspection.errors import Conflict
 from inspection.models import Dataset, Job, Status
 from inspection.models.job import UNFINISHED
 from inspection.plain_writes import insert
-from inspection.prepared import Prepared, read_again
+from inspection.prepared import Prepared, refresh
 from inspection.services import idempotency
 
 # The work of a kind is `run(job: RunningJob)` in workers/kinds/<kind>.py.
@@ -75,7 +75,7 @@ def wait_for(job: Job, seconds: float) -> None:
         else:
             while (waited := time.monotonic() - start) < seconds and _unfinished(job.pk):
                 time.sleep(min(0.001 + waited / 100, 0.25))
-    read_again(job)
+    refresh(job)
 
 
 @Prepared

@@ -1,11 +1,12 @@
 from uuid import uuid4
 
 import pytest
+from django.core.exceptions import ObjectDoesNotExist
 from django.forms import model_to_dict
 
 from inspection.models import Job, Status
 from inspection.plain_writes import insert, update
-from inspection.prepared import read_again
+from inspection.prepared import refresh
 
 HOSTILE = "100%s ' OR ''='"
 
@@ -31,11 +32,11 @@ def test_an_update_reaches_only_its_row_and_only_as_provided(fields):
     assert not update(row, {"claim": uuid4()}, message="another's")
     assert update(row, {"claim": claim, "cancel_requested": False}, progress=0.5)
 
-    read_again(row)
+    refresh(row)
     assert (row.claim, row.log, row.progress, row.message) == (claim, [HOSTILE], 0.5, "")
     assert Job.objects.get(pk=other.pk).status == Status.QUEUED
 
     Job.objects.all().delete()
     assert not update(row, progress=1)
-    with pytest.raises(Job.DoesNotExist):
-        read_again(row)
+    with pytest.raises(ObjectDoesNotExist):
+        refresh(row)
