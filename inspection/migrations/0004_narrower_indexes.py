@@ -1,4 +1,5 @@
 import django.db.models.functions.text
+import django.db.models.lookups
 from django.conf import settings
 from django.db import migrations, models
 
@@ -32,7 +33,12 @@ class Migration(migrations.Migration):
                 models.F("source"),
                 models.F("vote"),
                 models.F("mean"),
-                condition=models.Q(("mean__isnull", True)),
+                condition=models.Q(
+                    django.db.models.lookups.LessThanOrEqual(
+                        django.db.models.functions.text.Length("vote"), 200
+                    ),
+                    ("mean__isnull", True),
+                ),
                 name="samples_of_class",
             ),
         ),

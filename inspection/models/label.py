@@ -5,8 +5,8 @@ from typing import Any
 
 from django.db import models
 from django.db.models import Exists, F, OuterRef, Q, Value
-from django.db.models.functions import Upper
-from django.db.models.lookups import Exact, GreaterThan
+from django.db.models.functions import Length, Upper
+from django.db.models.lookups import Exact, GreaterThan, LessThanOrEqual
 
 from datasets.tables.cells import number_text
 from datasets.tables.options import NARROWING_LENGTH
@@ -18,6 +18,9 @@ from inspection.models.table_import import unapplied_imports
 SAME_PLACE = {field: OuterRef(field) for field in ("sample", "attribute", "view", "timepoint")}
 # The order of writing. Given the bare id, SQLite reads a whole attribute in place of a few samples' labels.
 WRITTEN = F("pk") + 0
+# Their index holds a class twice, and PostgreSQL refuses an entry of over 2,704 bytes, as a long note's is.
+_SHORT_CLASS = 200
+_OF_SHORT_CLASS = Q(LessThanOrEqual(Length("vote"), _SHORT_CLASS), mean__isnull=True)
 
 
 def majority(votes: Iterable[str]) -> str | None:
@@ -63,7 +66,8 @@ class LabelQuerySet(models.QuerySet["Label"]):
 
     def of_class(self, name: str) -> "LabelQuerySet":
         """In upper or lower case. Unlike `iexact`, this goes straight to them in an index."""
-        return self.filter(Exact(Upper("vote"), Upper(Value(name))), mean__isnull=True)
+        named = self.filter(Exact(Upper("vote"), Upper(Value(name))))
+        return named.filter(_OF_SHORT_CLASS) if len(name) <= _SHORT_CLASS else named
 
     def count_current(self) -> int:
         """Several times quicker than `current().count()`, by taking the few others from an index's length."""
@@ -136,7 +140,7 @@ class Label(Authored):
             ),
             models.Index(
                 *("attribute", "alone", Upper("vote"), "sample", "source", "vote", "mean"),
-                condition=Q(mean__isnull=True),
+                condition=_OF_SHORT_CLASS,
                 name="samples_of_class",
             ),
         ]

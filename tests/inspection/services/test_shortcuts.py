@@ -168,6 +168,14 @@ def test_a_filter_finds_nothing_of_another_dataset_or_in_the_bin(api, dataset, u
     assert labels == set(Label.objects.filter(sample__in=samples).values_list("pk", flat=True))
 
 
+def test_a_long_note_is_kept_and_found_although_it_would_not_fit_the_index_of_classes(api, dataset, user):
+    letters = "".join(map(chr, random.Random(0).sample(range(0x4E00, 0x9FA0), 800)))  # 3 bytes each
+    notes = {f"f{length}": letters[:length] for length in (200, 201, 800)}
+    set_labels(dataset=dataset, entries=[Entry(code, "note", [notes[code]]) for code in notes], user=user)
+    for code, note in notes.items():
+        assert [one["code"] for one in listed(api, "samples", note=note)] == [code]
+
+
 @pytest.mark.skipif(connection.vendor != "postgresql", reason="only PostgreSQL compiles queries")
 def test_no_query_waits_to_be_compiled(dataset):
     with connection.cursor() as cursor:
