@@ -10,7 +10,7 @@ class Invitation(Authored):
     dataset = models.ForeignKey("Dataset", models.CASCADE, related_name="invitations")
     role = models.CharField(max_length=8, choices=Role)
     invitee = models.CharField(max_length=150)  # as the owner knows them
-    digest = models.CharField(max_length=64, unique=True)
+    digest = models.CharField(max_length=128, unique=True)  # SHA-512, in hex
     expires_at = models.DateTimeField()
 
     class Meta:
