@@ -12,4 +12,4 @@ def forget_old_inputs() -> None:
     """The next freeing removes their files, unless a scan has the same."""
     if (days := settings.BRIXEL_KEEP_INPUTS_DAYS) is not None:
         old = Prediction._base_manager.filter(job__finished_at__lt=timezone.now() - timedelta(days=days))
-        old.filter(files__isnull=False).update(files=None)
+        old.filter(files__isnull=False).update(files=None, keep_input=False)  # or `was_sent` would deny it

@@ -5,6 +5,7 @@ from rest_framework.test import APIClient
 
 from inspection.models import Prediction
 from inspection.services.accounts import set_password_path
+from inspection.services.retention import forget_old_inputs
 from tests.inspection.orchard import spectra_table, stock, trained
 from tests.inspection.trays import post, uploaded
 
@@ -36,6 +37,7 @@ NEWCOMER = {"username": "bo", "password1": "a-new-orchard", "password2": "a-new-
 
 def test_an_invitation_makes_one_account_and_one_member(pages, dataset):
     link, stranger = invited(pages), Client()
+    dataset.invitations.get().clean_fields()  # PostgreSQL holds each to its length, and SQLite does not
     assert "invites you as editor" in stranger.get(link).text
     assert "username" in stranger.post(link, NEWCOMER | {"username": "ADA"}).context["form"].errors
     assert stranger.post(link, NEWCOMER, follow=True).context["can_edit"]
@@ -76,7 +78,7 @@ def test_a_token_is_named_expires_and_is_revoked(pages):
     assert lasting.get("/api/v1/datasets/").status_code == 401
 
 
-def test_a_limited_token_predicts_and_does_nothing_else(pages, api):
+def test_a_limited_token_predicts_and_does_nothing_else(pages, api, settings):
     stock(api)
     training_job = trained(api)["job"]
     camera = new_token(pages, only_predicts="on")
@@ -107,4 +109,8 @@ def test_a_limited_token_predicts_and_does_nothing_else(pages, api):
     assert [camera.get(made["url"] + path).status_code for path in ("", "files/overlay.png")] == [403, 403]
     of_stored = api.post(predictions, {"scan": scan, "keep_input": False}).json()["url"]
     Prediction.objects.update(scan=None)  # as erasing the scan does
+    assert [camera.get(url).status_code for url in (made["url"], of_stored)] == [200, 403]
+    settings.BRIXEL_KEEP_INPUTS_DAYS = 0
+    forget_old_inputs()
+    assert not Prediction.objects.filter(files__isnull=False)
     assert [camera.get(url).status_code for url in (made["url"], of_stored)] == [200, 403]
