@@ -13,7 +13,8 @@ test: .venv/installed-dev
 	OMP_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
 
 SERVICE_TESTS := tests/workers tests/inspection/api tests/inspection/services tests/inspection/keeping \
-	tests/inspection/test_operating.py tests/inspection/test_project.py::test_the_migrations_match_the_rows
+	tests/inspection/pages/test_accounts.py tests/inspection/test_operating.py \
+	tests/inspection/test_project.py::test_the_migrations_match_the_rows
 
 test-services: .venv/installed-dev
 	OMP_NUM_THREADS=1 $(BIN)/python -m tests.on_services --numprocesses 2 --dist worksteal $(SERVICE_TESTS) $(ARGS)

@@ -17,6 +17,7 @@ MAX_ATTRIBUTES = 500
 NAME_LENGTH = 200  # of a code or an attribute's name
 NARROWING_LENGTH = 64  # of a view, a timepoint or a judge
 CLASS_LENGTH = 1000
+CLASS_BYTES = 2500  # so that it fits an entry of a PostgreSQL index
 UNIT_LENGTH = 32
 
 Kind = Literal["number", "class"]
@@ -94,3 +95,10 @@ class TableOptions(BaseModel):
     def choice_for(self, index: int, heading: str) -> ColumnChoice | None:
         chosen = {fold(name): choice for name, choice in self.columns.items()}
         return chosen.get(fold(f"column {column_letter(index)}")) or chosen.get(fold(heading))
+
+
+def excess_of_class(text: str) -> str | None:
+    """The limit that it is over, in words."""
+    if len(text) > CLASS_LENGTH:
+        return f"over {CLASS_LENGTH} characters"
+    return f"over {CLASS_BYTES} bytes" if len(text.encode(errors="replace")) > CLASS_BYTES else None

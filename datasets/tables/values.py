@@ -12,7 +12,7 @@ from datasets.tables import cells
 from datasets.tables.columns import Column
 from datasets.tables.grid import Grid
 from datasets.tables.headings import MEASURED, Heading
-from datasets.tables.options import CLASS_LENGTH, Kind, TableOptions
+from datasets.tables.options import Kind, TableOptions, excess_of_class
 
 Value = float | str
 
@@ -125,9 +125,7 @@ def _classes(
     counts: Counter[str], dates: dict[str, str], known: KnownAttribute | None
 ) -> tuple[dict[str, Value], dict[str, str]]:
     faults = {text: "a spreadsheet error" for text in counts if _ERROR.fullmatch(text)}
-    faults |= {
-        text: f"which is over {CLASS_LENGTH} characters" for text in counts if len(text) > CLASS_LENGTH
-    }
+    faults |= {text: f"which is {excess}" for text in counts if (excess := excess_of_class(text))}
     spellings = cells.commonest_spellings(counts.elements()) | cells.commonest_spellings(
         known.classes if known else ()
     )

@@ -1,4 +1,14 @@
-from django.db import migrations, models
+"""0002 once made this column too narrow, which only PostgreSQL minds.
+
+It is mended there too, since a restore copies a backup's rows into tables of the backup's own migrations.
+"""
+
+from django.db import migrations
+
+
+def widen(apps, editor):
+    if editor.connection.vendor == "postgresql":
+        editor.execute("ALTER TABLE inspection_invitation ALTER COLUMN digest TYPE varchar(128)")
 
 
 class Migration(migrations.Migration):
@@ -6,10 +16,4 @@ class Migration(migrations.Migration):
         ("inspection", "0004_narrower_indexes"),
     ]
 
-    operations = [
-        migrations.AlterField(
-            model_name="invitation",
-            name="digest",
-            field=models.CharField(max_length=128, unique=True),
-        ),
-    ]
+    operations = [migrations.RunPython(widen, migrations.RunPython.noop)]

@@ -12,7 +12,7 @@ from django.db.models import Count, Q
 from datasets.problems import InputError
 from datasets.tables import cells
 from datasets.tables.headings import Heading
-from datasets.tables.options import CLASS_LENGTH, MAX_ATTRIBUTES, NAME_LENGTH
+from datasets.tables.options import MAX_ATTRIBUTES, NAME_LENGTH, excess_of_class
 from inspection.errors import Conflict
 from inspection.models import Attribute, Dataset, Edit, Label
 from inspection.models.label import summarised
@@ -100,10 +100,8 @@ def readings_of(attribute: Attribute, values: Sequence[object], spellings: dict[
         if cells.is_missing(text, among_numbers=attribute.kind == "number"):
             continue
         if attribute.kind == "class":
-            if len(text) > CLASS_LENGTH:
-                raise InputError(
-                    "invalid_label", f"A class of {attribute} is over {CLASS_LENGTH} characters."
-                )
+            if excess := excess_of_class(text):
+                raise InputError("invalid_label", f"A class of {attribute} is {excess}.")
             readings.append(spellings.setdefault(cells.fold(text), text))
         elif (number := cells.number(text)) is None or abs(number) >= 1e30 or cells.is_ambiguous(text, {"."}):
             raise InputError(

@@ -10,6 +10,7 @@ from threading import Event
 
 import pytest
 from django.conf import settings
+from django.core.management import call_command
 from django.db import connection
 
 from benchmarks.server import BRIXEL
@@ -18,7 +19,7 @@ from inspection import store
 from inspection.keeping import rows
 from inspection.keeping.backup import back_up
 from inspection.keeping.files import fault_of, needed_files
-from inspection.services import accounts
+from inspection.services import accounts, invitations
 from inspection.services.freeing import free_unused_files
 from tests.inspection.keeping.owners import owner_of
 from tests.inspection.orchard import stock
@@ -148,6 +149,34 @@ def test_a_copied_home_of_the_first_release_is_restored_into_one_that_was_only_s
     assert len(now["auth_user"]) == 1
     assert "('created_at', '2020-01-02 03:04:05'), ('created_by_id', 7)" in now["inspection_dataset"][0]
     assert set(connection.introspection.django_table_names()) - _MADE_BY_MIGRATING == set(now)
+
+
+@pytest.mark.skipif(connection.vendor != "postgresql", reason="SQLite holds no text to a column's length")
+def test_an_invitation_in_an_older_sqlite_home_moves_to_postgresql(tmp_path):
+    old, digest = tmp_path / "old", "f" * 128
+    program = (
+        "from django.core.management import call_command as run; run('migrate'); "
+        "run('migrate', 'inspection', '0003'); from django.utils.timezone import now; "
+        "ada = User.objects.create_superuser('ada'); "
+        "Dataset.objects.create(name='pears', created_by=ada).invitations"
+        f".create(created_by=ada, role='viewer', invitee='bo', digest='{digest}', expires_at=now())"
+    )
+    assert brixel(old, "shell", "-c", program).returncode == 0
+    with postgresql() as url:
+        for command in (["restore", old], ["backup", tmp_path / "backup"]):
+            run = brixel(tmp_path / "home", *command, BRIXEL_DATABASE_URL=url)
+            assert run.returncode == 0, run.stderr
+    assert digest in every_row(tmp_path / "backup")["inspection_invitation"][0]
+
+
+@pytest.mark.skipif(connection.vendor != "postgresql", reason="SQLite holds no text to a column's length")
+def test_a_column_that_was_made_too_narrow_for_invitations_is_widened(dataset, user):
+    call_command("migrate", "inspection", "0004", verbosity=0)
+    with connection.cursor() as cursor:
+        cursor.execute("ALTER TABLE inspection_invitation ALTER COLUMN digest TYPE varchar(64)")
+    call_command("migrate", verbosity=0)
+    link = invitations.invite(dataset=dataset, invitee="bo", role="viewer", user=user)
+    assert invitations.invitation_for(link.split("/")[-2]).invitee == "bo"
 
 
 def test_a_home_with_files_does_not_start_on_an_empty_database(dataset, tmp_path):

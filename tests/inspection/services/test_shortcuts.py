@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 import pytest
 from django.db import connection
 
+from datasets.problems import InputError
 from inspection.models import Dataset, Deletion, Label, Observation, TrainingSet
 from inspection.services.attributes import change_attribute, classes_of
 from inspection.services.bin.deleting import delete_sample
@@ -174,6 +175,8 @@ def test_a_long_note_is_kept_and_found_although_it_would_not_fit_the_index_of_cl
     set_labels(dataset=dataset, entries=[Entry(code, "note", [notes[code]]) for code in notes], user=user)
     for code, note in notes.items():
         assert [one["code"] for one in listed(api, "samples", note=note)] == [code]
+    with pytest.raises(InputError, match="over 2500 bytes"):
+        set_labels(dataset=dataset, entries=[Entry("f", "note", [letters + letters[:34]])], user=user)
 
 
 @pytest.mark.skipif(connection.vendor != "postgresql", reason="only PostgreSQL compiles queries")
