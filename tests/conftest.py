@@ -6,11 +6,13 @@ import sys
 
 import pytest
 from django.contrib.auth.models import User
+from django.db import connection
 from rest_framework.test import APIClient
 
 from inspection.broker.app import QUEUES
 from inspection.models import Job
 from inspection.services import accounts, datasets, jobs
+from tests.lengths import hold_sqlite_to_lengths
 
 
 @pytest.fixture(scope="session")
@@ -31,7 +33,14 @@ def _flush_by_deleting():
 
 
 @pytest.fixture(scope="session")
-def _worker_processes(django_db_setup, _flush_by_deleting):
+def _as_strict_as_postgresql(django_db_setup, django_db_blocker):
+    if connection.vendor == "sqlite":
+        with django_db_blocker.unblock():
+            hold_sqlite_to_lengths()
+
+
+@pytest.fixture(scope="session")
+def _worker_processes(_as_strict_as_postgresql, _flush_by_deleting):
     environment = os.environ | {"OMP_NUM_THREADS": "1"}
     processes = [
         subprocess.Popen([sys.executable, "-m", "tests.revisions", queue], env=environment)

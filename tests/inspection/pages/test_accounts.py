@@ -37,7 +37,6 @@ NEWCOMER = {"username": "bo", "password1": "a-new-orchard", "password2": "a-new-
 
 def test_an_invitation_makes_one_account_and_one_member(pages, dataset):
     link, stranger = invited(pages), Client()
-    dataset.invitations.get().clean_fields()  # PostgreSQL holds each to its length, and SQLite does not
     assert "invites you as editor" in stranger.get(link).text
     assert "username" in stranger.post(link, NEWCOMER | {"username": "ADA"}).context["form"].errors
     assert stranger.post(link, NEWCOMER, follow=True).context["can_edit"]
