@@ -37,11 +37,13 @@ def _bare_copy(data: Path, target: Path) -> tuple[float, str]:
 
 
 def _as_form(server: Server, files: list[Path], sha256: str) -> float:
+    assert not list(server.home.rglob(sha256))  # a file that is stored already is not synced again
     start = time.perf_counter()
     scan = send_form(f"{server.url}/api/v1/datasets/belt/scans/", server.token, files)
     seconds = time.perf_counter() - start
     assert list(server.home.rglob(sha256))
-    server.request("DELETE", server.finished(scan)["url"])  # so that the next round stores it anew
+    server.request("DELETE", server.finished(scan)["url"])
+    server.post("bin/empty/")
     return seconds
 
 
