@@ -26,6 +26,7 @@ from datasets.files import NamedFile
 from inspection.errors import Conflict
 from inspection.models import StoredFile
 from inspection.plain_writes import insert_alike
+from inspection.syncing import EarlySync, sync
 
 PIECE_BYTES = 252 * 1024  # aligned writes of 256 KiB took twice as long on ext4
 _REMOVAL_LOCK = "removal.lock"
@@ -47,11 +48,12 @@ class Draft:
         descriptor, path = tempfile.mkstemp(dir=folder)
         self._name, self._path = name, Path(path)
         self._file = os.fdopen(descriptor, "wb")
-        self._hash = hashlib.sha256()
+        self._hash, self._early_sync = hashlib.sha256(), EarlySync(self._path)
 
     def write(self, piece: bytes) -> None:
         self._hash.update(piece)
         self._file.write(piece)
+        self._early_sync.wrote(len(piece))
 
     def finish(self) -> HashedFile:
         with self._file:
@@ -232,11 +234,3 @@ def _folder(name: str) -> Path:
     folder: Path = settings.BRIXEL_HOME / name
     folder.mkdir(exist_ok=True)
     return folder
-
-
-def sync(file_or_folder: Path) -> None:
-    descriptor = os.open(file_or_folder, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)

@@ -14,6 +14,7 @@ from inspection import store
 from inspection.home import DATABASE_FILE, SECRET_KEY_FILE
 from inspection.keeping import rows
 from inspection.keeping.files import copy_file, fault_of, needed_files
+from inspection.syncing import sync
 
 EARLIER = "earlier"
 _NOTE = "ABOUT-THIS-BACKUP.txt"
@@ -47,7 +48,7 @@ def back_up(folder: Path, *, verify: bool = False, keep: int = 30) -> Copied:
         rows.write_snapshot(connection, snapshot)
         with rows.opened(snapshot) as database:
             copied = copy_files(database, settings.BRIXEL_HOME, folder, scratch, verify=verify)
-        store.sync(snapshot)  # before the last one gives way
+        sync(snapshot)  # before the last one gives way
         _keep_earlier(folder, keep)
         store.put_in_place(snapshot, folder / DATABASE_FILE)
         rmtree(scratch)

@@ -22,6 +22,7 @@ from inspection import store
 from inspection.errors import Conflict, NotFound, TooLarge
 from inspection.models import Upload
 from inspection.services import disk
+from inspection.syncing import EarlySync
 
 KEPT_FOR = timedelta(days=7)
 _USED_KEPT_ON_LOW_DISK_FOR = timedelta(hours=1)
@@ -124,7 +125,7 @@ def _is_partial(upload: Upload, held: os.stat_result) -> bool:
 
 def _receive(upload: Upload, offset: int, read: Callable[[int], bytes], partial: IO[bytes]) -> int:
     """Gives the file's new length."""
-    end = offset
+    end, early_sync = offset, EarlySync(store.partial_path(upload.pk))
     while piece := read(store.PIECE_BYTES):
         with _alone(partial):
             _require_length(upload, partial, end)
@@ -138,6 +139,7 @@ def _receive(upload: Upload, offset: int, read: Callable[[int], bytes], partial:
                 digest.update(piece)
                 _digests[upload.pk] = end + len(piece), digest
         end += len(piece)
+        early_sync.wrote(len(piece))
     return end
 
 

@@ -1,11 +1,12 @@
 import hashlib
-from threading import Timer
+import os
+from threading import Event, Timer
 
 import pytest
 from django.contrib.auth.models import User
 from django.db import connection
 
-from inspection import store
+from inspection import store, syncing
 from inspection.errors import Conflict
 from inspection.models import Scan, StoredFile, Upload
 from inspection.services import idempotency, uploads
@@ -122,6 +123,34 @@ def test_an_upload_resumes_while_the_broken_request_still_hangs(api, late):
         uploads.append(upload=Upload.objects.get(), offset=0, read=body.read)
     assert api.get(upload["url"]).json()["sha256"] == hashlib.sha256(b"0123456789").hexdigest()
     assert store.path_of(Upload.objects.get().file_id).read_bytes() == b"0123456789"
+
+
+@pytest.fixture
+def large_file_synced(monkeypatch):
+    synced, fsync = Event(), os.fsync
+
+    def watched(descriptor):
+        fsync(descriptor)
+        if os.fstat(descriptor).st_size >= syncing.STEP_BYTES:
+            synced.set()
+
+    monkeypatch.setattr(os, "fsync", watched)
+    return synced
+
+
+def test_a_large_upload_reaches_the_disk_while_the_rest_arrives(api, large_file_synced):
+    first = bytes(syncing.STEP_BYTES)
+    start(api, "a.raw", len(first) + 4)
+    body = StalledBody(first, lambda: large_file_synced.wait(20), b"rest")
+    upload = uploads.append(upload=Upload.objects.get(), offset=0, read=body.read)
+    assert upload.file_id == hashlib.sha256(first + b"rest").hexdigest()
+
+
+def test_a_large_draft_reaches_the_disk_before_it_is_finished(tmp_path, large_file_synced):
+    draft = store.Draft("a.raw", tmp_path)
+    draft.write(bytes(syncing.STEP_BYTES))
+    assert large_file_synced.wait(20)
+    draft.abandon()
 
 
 def test_a_repeat_that_overtakes_the_first_request_gets_its_answer(user):
