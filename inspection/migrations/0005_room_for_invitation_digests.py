@@ -3,10 +3,12 @@
 It is mended there too, since a restore copies a backup's rows into tables of the backup's own migrations.
 """
 
+from typing import Any
+
 from django.db import migrations
 
 
-def widen(apps, editor):
+def widen(apps: Any, editor: Any) -> None:
     if editor.connection.vendor == "postgresql":
         editor.execute("ALTER TABLE inspection_invitation ALTER COLUMN digest TYPE varchar(128)")
 
