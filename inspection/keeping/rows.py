@@ -77,8 +77,15 @@ def replace_all(source: Database, target: Database) -> None:
             editor.delete_model(table)
         if (recorder := MigrationRecorder(target)).has_table():
             recorder.flush()
-    MigrationExecutor(target).migrate(applied_migrations(source))
+    _migrate_empty(target, applied_migrations(source))
     _copy(tables, source, target)
+
+
+def _migrate_empty(database: Database, wanted: list[tuple[str, str]]) -> None:
+    """`wanted` may be in any order. Left to plan, Django would go back for one that follows its successor."""
+    executor = MigrationExecutor(database)
+    steps = executor.migration_plan(executor.loader.graph.leaf_nodes())
+    executor.migrate(wanted, [(step, back) for step, back in steps if (step.app_label, step.name) in wanted])
 
 
 def _copy(tables: list[type[Model]], source: Database, target: Database) -> None:

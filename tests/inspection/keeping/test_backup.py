@@ -179,6 +179,15 @@ def test_a_column_that_was_made_too_narrow_for_invitations_is_widened(dataset, u
     assert invitations.invitation_for(link.split("/")[-2]).invitee == "bo"
 
 
+@pytest.mark.skipif(connection.vendor != "postgresql", reason="only PostgreSQL's tables are built anew")
+def test_a_home_that_began_on_this_release_moves_to_postgresql(tmp_path):
+    assert brixel(tmp_path / "old", "adduser", "ada").returncode == 0
+    with postgresql() as url:
+        for command in (["restore", tmp_path / "old"], ["token", "ada"]):
+            run = brixel(tmp_path / "home", *command, BRIXEL_DATABASE_URL=url)
+            assert run.returncode == 0, run.stderr
+
+
 def test_a_home_with_files_does_not_start_on_an_empty_database(dataset, tmp_path):
     owner_of(dataset, b"scan")
     shutil.copytree(settings.BRIXEL_HOME / "files", tmp_path / "files")
