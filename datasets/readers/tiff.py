@@ -76,7 +76,12 @@ def is_one_picture(file: NamedFile) -> bool:
 
 
 def _full_pages(tiff: Any) -> list[Any]:
-    return [page for page in islice(tiff.pages, MAX_BANDS + 1) if not page.is_reduced]
+    by_offset = {}
+    for page in islice(tiff.pages, MAX_BANDS + 1):
+        if page.offset in by_offset:  # tifffile would go round for ever
+            raise ValueError("The pages run in a circle.")
+        by_offset[page.offset] = page
+    return [page for page in by_offset.values() if not page.is_reduced]
 
 
 def _is_picture(pages: list[Any]) -> bool:

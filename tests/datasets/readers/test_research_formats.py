@@ -7,6 +7,7 @@ from PIL import Image
 from scipy.io import savemat
 
 from datasets.local_captures import find_captures
+from datasets.problems import InputError
 from datasets.scans import open_scan
 from tests.datasets.cubes import RAMP, opened, refused, values_of
 
@@ -139,3 +140,15 @@ def test_numbered_tiffs_with_several_pages_are_scans_of_their_own(tmp_path):
         tifffile.imwrite(tmp_path / f"{number}.tif", PAGES + number, photometric="minisblack")
     assert len(find_captures([tmp_path])) == 2
     assert_array_equal(values_of(opened(tmp_path / "2.tif")), RAMP + 2)
+
+
+@pytest.mark.parametrize("back_to", [0, -1])
+def test_a_tiff_whose_pages_run_in_a_circle_is_refused_as_damaged(tmp_path, back_to):
+    tifffile.imwrite(path := tmp_path / "x.tif", PAGES, photometric="minisblack", byteorder="<")
+    with tifffile.TiffFile(path) as tiff:
+        last_link, target = tiff.pages.next_page_offset, tiff.pages[back_to].offset
+    with path.open("r+b") as file:
+        file.seek(last_link)
+        file.write(target.to_bytes(4, "little"))
+    with pytest.raises(InputError, match="damaged"):
+        opened(path)
