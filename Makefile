@@ -1,7 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-services drills soak lint format bench results openapi
+.PHONY: demo test test-long test-services drills soak lint format bench results openapi
+
+# The tests start many processes, and each would compile the project again.
+unexport PYTHONDONTWRITEBYTECODE
 
 # These two load the settings, and should not create a real home.
 lint openapi: export BRIXEL_HOME = $(CURDIR)/.venv/home
@@ -9,8 +12,15 @@ lint openapi: export BRIXEL_HOME = $(CURDIR)/.venv/home
 demo: .venv/installed
 	$(BIN)/python manage.py demo $(ARGS)
 
+PYTEST := OMP_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+LONG_TESTS := tests/browser/test_lab_week.py tests/browser/test_cnn_lstm.py tests/inspection/test_openapi.py \
+	tests/inspection/test_serve.py tests/inspection/test_models_on_postgresql.py
+
 test: .venv/installed-dev
-	OMP_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
+	$(PYTEST) $(addprefix --ignore=,$(LONG_TESTS)) $(ARGS)
+
+test-long: .venv/installed-dev
+	$(PYTEST) $(LONG_TESTS) $(ARGS)
 
 SERVICE_TESTS := tests/workers tests/inspection/api tests/inspection/services tests/inspection/keeping \
 	tests/inspection/pages/test_accounts.py tests/inspection/test_operating.py \
