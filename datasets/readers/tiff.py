@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -24,7 +23,7 @@ def read(files: Sequence[NamedFile], settings: ScanSettings) -> StoredCube:
 
     (file,) = files
     with decoding(file.name, _KIND), tifffile.TiffFile(file.path) as tiff:
-        pages = _full_pages(tiff)
+        pages = _full_pages(file, tiff)
         first = pages[0]
         if any(page.shape != first.shape or page.dtype != first.dtype for page in pages):
             raise InputError(
@@ -72,14 +71,17 @@ def is_one_picture(file: NamedFile) -> bool:
     import tifffile
 
     with decoding(file.name, _KIND), tifffile.TiffFile(file.path) as tiff:
-        return _is_picture(_full_pages(tiff)) and _announced_pages(tiff) <= 1
+        return _is_picture(_full_pages(file, tiff)) and _announced_pages(tiff) <= 1
 
 
-def _full_pages(tiff: Any) -> list[Any]:
-    by_offset = {}
-    for page in islice(tiff.pages, MAX_BANDS + 1):
-        if page.offset in by_offset:  # tifffile would go round for ever
+def _full_pages(file: NamedFile, tiff: Any) -> list[Any]:
+    """Call it before asking for metadata, since tifffile follows a circle of pages for ever."""
+    by_offset: dict[int, Any] = {}
+    for page in tiff.pages:
+        if page.offset in by_offset:
             raise ValueError("The pages run in a circle.")
+        if len(by_offset) == MAX_BANDS:
+            raise InputError("too_large", f"{file.name} has more pages than the limit of {MAX_BANDS:,}.")
         by_offset[page.offset] = page
     return [page for page in by_offset.values() if not page.is_reduced]
 
@@ -105,7 +107,7 @@ def _load(file: NamedFile) -> NDArray[Any]:
     import tifffile
 
     with decoding(file.name, _KIND), tifffile.TiffFile(file.path) as tiff:
-        pages = _full_pages(tiff)
+        pages = _full_pages(file, tiff)
         first = pages[0]
         shape = (len(pages), *first.shape)
         starts = [page.dataoffsets[0] for page in pages]

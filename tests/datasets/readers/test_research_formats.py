@@ -7,7 +7,6 @@ from PIL import Image
 from scipy.io import savemat
 
 from datasets.local_captures import find_captures
-from datasets.problems import InputError
 from datasets.scans import open_scan
 from tests.datasets.cubes import RAMP, opened, refused, values_of
 
@@ -150,5 +149,14 @@ def test_a_tiff_whose_pages_run_in_a_circle_is_refused_as_damaged(tmp_path, back
     with path.open("r+b") as file:
         file.seek(last_link)
         file.write(target.to_bytes(4, "little"))
-    with pytest.raises(InputError, match="damaged"):
+    with refused("unreadable_file", "damaged"):
         opened(path)
+
+
+def test_a_tiff_is_followed_no_further_than_the_limit_of_pages(tmp_path, monkeypatch):
+    tifffile.imwrite(tmp_path / "x.tif", PAGES, photometric="minisblack")
+    monkeypatch.setattr("datasets.readers.tiff.MAX_BANDS", len(PAGES))
+    assert_array_equal(values_of(opened(tmp_path / "x.tif")), RAMP)
+    monkeypatch.setattr("datasets.readers.tiff.MAX_BANDS", len(PAGES) - 1)
+    with refused("too_large", "x.tif", "pages"):
+        opened(tmp_path / "x.tif")
