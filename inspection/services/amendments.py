@@ -81,7 +81,7 @@ def _scans_in(dataset: Dataset, prediction: Prediction, user: User) -> list[Scan
         if scan.dataset != dataset:
             raise InputError("scan_elsewhere", "A stored scan is corrected in the dataset that holds it.")
         return [scan]
-    if prediction.files is None:
+    if prediction.files is None or not prediction.keep_input:  # the worker may be removing it just now
         raise Conflict("input_not_kept", "This prediction's input was not kept. Upload it to the dataset.")
     if "table" in files_of(prediction.files):
         return []

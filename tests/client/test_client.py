@@ -4,6 +4,7 @@ import pytest
 
 from brixel_client import BrixelError, Client, Unreachable, sending, write_csv
 from brixel_client.files import File
+from drills.site import until
 from inspection.models import Prediction, Scan, Upload
 from tests.client.lab import train_sugar
 
@@ -58,7 +59,7 @@ def test_results_are_numbers_and_a_refusal_is_the_servers_own(brixel):
         brixel.train("acid", "berries", "acid")
     assert (raised.value.code, raised.value.status) == ("unknown_target", 400)
     assert len(brixel.predict("sugar", "new/tray.raw", keep_input=False).rows()) == 6
-    assert Prediction.objects.get().files is None
+    assert until(lambda: Prediction.objects.get().files is None, 20)  # it goes just after the answer
 
 
 def test_a_server_that_stays_away_is_said_to_be_so(lab, unused_port):

@@ -1,6 +1,7 @@
 import json
 
 from brixel_client.watcher import Watcher
+from drills.site import until
 from inspection.models import IdempotentRequest, Prediction, Scan
 from tests.client.lab import train_sugar, write_tray
 from tests.inspection.trays import contents
@@ -24,7 +25,7 @@ def test_a_capture_waits_for_its_last_byte_and_both_references(brixel, lab):
     watcher.step()
     assert len(saved(camera / "a.brixel.json")["prediction"]["results"]) == 6
     assert (camera / "a.brixel.png").read_bytes().startswith(b"\x89PNG")
-    assert Prediction.objects.get().files is None
+    assert until(lambda: Prediction.objects.get().files is None, 20)  # it goes just after the answer
 
 
 def test_a_restart_sends_nothing_twice_even_if_the_server_died_before_it_answered(brixel, lab):

@@ -3,7 +3,7 @@ import io
 
 import pytest
 
-from inspection.models import Attribute
+from inspection.models import Attribute, Prediction
 from tests.inspection import trays
 from tests.inspection.orchard import created, post, refused, spectra_table, stock, trained
 from tests.inspection.sheets import downloaded, imported, listed, values
@@ -74,6 +74,9 @@ def test_correcting_an_uploaded_tray_adds_it_once_and_labels_only_those_fruit(ap
 
     unkept = trays.post(api, trays.contents("gone", 10), to=PREDICTIONS, keep_input="false").json()
     assert refused(correct(api, unkept, value=9), 409)["code"] == "input_not_kept"
+    about_to_go = trays.post(api, trays.contents("going", 11), to=PREDICTIONS).json()
+    Prediction.objects.filter(pk=about_to_go["id"]).update(keep_input=False)
+    assert refused(correct(api, about_to_go, value=9), 409)["code"] == "input_not_kept"
 
 
 def test_a_tables_row_joins_a_known_code_only_if_a_person_says_so_and_predictions_are_found(api):
